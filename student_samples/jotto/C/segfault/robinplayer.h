@@ -1,0 +1,31 @@
+#ifndef _ROBINPLAYER_H
+#define _ROBINPLAYER_H
+
+#include "player.h"
+
+class RobinPlayer : public Player
+{
+  public:
+    RobinPlayer(const Vector<string> & dictionary, int numWords, const string & name);
+    string getSecretWord();
+    string getGuess();
+    void makeNewSecret();
+    void processGuess(const string & word, int common, bool isSecret);
+    void debug();
+
+  private:
+    Vector<string> myWords;     // the whole dictionary
+    Vector<string> myLeft;      // words that could still be the secret
+    int myCount;                // how many of those there are
+    string myName;
+    string mySecret;
+
+    struct Node
+    {
+        string word;
+        Node * next;
+    };
+    Node * myHistory;           // my guesses, oldest first
+};
+
+#endif

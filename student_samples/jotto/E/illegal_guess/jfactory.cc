@@ -1,0 +1,7 @@
+#include "valplayer.h"
+
+Player * jFactory(const Vector<string> & dictionary, int numWords,
+                  const string & name)
+{
+    return new ValPlayer(dictionary, numWords, name);
+}

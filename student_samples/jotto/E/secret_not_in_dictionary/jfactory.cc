@@ -1,0 +1,7 @@
+#include "zedplayer.h"
+
+Player * jFactory(const Vector<string> & dictionary, int numWords,
+                  const string & name)
+{
+    return new ZedPlayer(dictionary, numWords, name);
+}

@@ -1,0 +1,63 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include "leeplayer.h"
+
+static int Common(const string & a, string b)
+{
+    int total = 0;
+    for (int i = 0; i < Player::SIZE; i++)
+    {
+        for (int j = 0; j < Player::SIZE; j++)
+        {
+            if (a[i] == b[j])
+            {
+                b[j] = '*';     // each letter matches only once
+                total++;
+                break;
+            }
+        }
+    }
+    return total;
+}
+
+LeePlayer::LeePlayer(const Vector<string> & dictionary, int numWords,
+    const string & name)
+  : myWords(dictionary), myLeft(dictionary), myCount(numWords), myName(name)
+{
+    makeNewSecret();
+}
+
+void LeePlayer::makeNewSecret()
+{
+    mySecret = myWords[rand() % myWords.Length()];
+}
+
+string LeePlayer::getSecretWord()
+{
+    return mySecret;
+}
+
+string LeePlayer::getGuess()
+{
+    if (myCount == 0) return ALL_DONE;
+    return myLeft[myCount / 2];
+}
+
+void LeePlayer::processGuess(const string & word, int common, bool isSecret)
+{
+    int kept = 0;
+    for (int k = 0; k < myCount; k++)
+    {
+        if (myLeft[k] != word && Common(word, myLeft[k]) == common)
+        {
+            myLeft[kept] = myLeft[k];
+            kept++;
+        }
+    }
+    myCount = kept;
+}
+
+void LeePlayer::debug()
+{
+    printf("%d words left\n", myCount);
+}
