@@ -1,0 +1,50 @@
+"""Where specs are: those bundled with the package, and a course's own `specs/` folder."""
+
+from pathlib import Path
+
+from graders.errors import UsageError, suggest
+from graders.spec.load import SPEC_NAME
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel has the specs inside the package, and a checkout has them beside it.
+BUNDLED = _PACKAGE / "specs" if (_PACKAGE / "specs").is_dir() else _PACKAGE.parent / "specs"
+
+
+def _specs_in(folder: Path) -> dict[str, Path]:
+    try:
+        return {path.parent.name: path for path in sorted(folder.glob(f"*/{SPEC_NAME}"))}
+    except OSError:
+        return {}
+
+
+def course_folder(outside: Path | None = None) -> Path | None:
+    """The nearest `specs/` in or above the working folder that is not inside `outside`."""
+    here = Path.cwd()
+    for folder in (here, *here.parents):
+        specs = folder / "specs"
+        if outside and specs.resolve().is_relative_to(outside.resolve()):
+            continue
+        if _specs_in(specs):
+            return specs
+    return None
+
+
+def available_specs(submission: Path | None = None) -> dict[str, Path]:
+    """Each spec by name. A course's spec replaces a bundled one, but a student's never does."""
+    course = course_folder(outside=submission)
+    return _specs_in(BUNDLED) | (_specs_in(course) if course else {})
+
+
+def find_spec(wanted: str, submission: Path | None = None) -> Path:
+    """The spec that `--spec` names, by its name or its path."""
+    known = available_specs(submission)
+    if wanted.lower() in known or wanted in known:
+        return known.get(wanted) or known[wanted.lower()]
+    for path in (Path(wanted) / SPEC_NAME, Path(wanted)):
+        if path.is_file():
+            return path
+    if named := available_specs().get(wanted):
+        return named
+    if Path(wanted).is_dir():
+        raise UsageError(f"The folder {wanted} holds no {SPEC_NAME}. Name the spec's own folder.")
+    raise UsageError(f"There is no spec '{wanted}'. {suggest(wanted, known)}")

@@ -1,0 +1,171 @@
+"""From `spec.yaml` to a `Spec`. Every fault is reported with its file, line, cause and fix."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from graders.errors import suggest
+from graders.spec import kinds
+from graders.spec.cases import read_cases
+from graders.spec.limits import read_limits
+from graders.spec.model import (
+    FORMAT,
+    Case,
+    Comparison,
+    Limits,
+    Rubric,
+    Rule,
+    Signature,
+    Spec,
+    Toolchain,
+)
+from graders.spec.nodes import Node, read_yaml
+from graders.spec.rubric import read_late_policy, read_ranking, read_rubric
+from graders.spec.rules import PYTHON_CHECKS, read_rule
+from graders.spec.toolchains import course_toolchains, extend_toolchains
+from graders.spec.transcript import read_block, read_placeholder
+from graders.spec.words import read_words
+
+SPEC_NAME = "spec.yaml"
+SPEC_KEYS = (
+    "format",
+    "title",
+    "submit",
+    "markers",
+    "languages",
+    "toolchains",
+    "placeholders",
+    "messages",
+    "labels",
+    "ignore",
+    "limits",
+    "words",
+    "cases",
+    "rules",
+    "kinds",
+    "rubric",
+    "ranking",
+    "late",
+    "withheld",
+)
+IGNORE_KEYS = tuple(field.replace("_", " ") for field in Comparison._fields)
+
+
+def name_of(path: Path) -> str:
+    return path.resolve().parent.name if path.stem == "spec" else path.stem
+
+
+def load_signature(path: Path) -> Signature:
+    """Only what is needed to recognise a submission."""
+    return _signature(read_yaml(path, "the spec").entries())
+
+
+def load_spec(path: Path) -> Spec:
+    top = read_yaml(path, "the spec")
+    _check_format(top)
+    fields = top.fields(SPEC_KEYS, required=("cases",))
+    folder = path.resolve().parent
+
+    def entries(key: str) -> dict[str, Node]:
+        return fields[key].entries() if key in fields else {}
+
+    located = read_cases(fields["cases"], folder)
+    cases = tuple(case for case, _ in located)
+    rules = tuple(map(read_rule, entries("rules").values()))
+    rubric = _rubric(fields, cases, rules)
+    _check_against_rubric(located, rubric)
+    ignored = fields["ignore"].fields(IGNORE_KEYS) if "ignore" in fields else {}
+    return Spec(
+        name_of(path),
+        fields["title"].text() if "title" in fields else name_of(path),
+        folder / path.name,
+        _signature(fields),
+        _toolchains(fields, folder, cases, rules),
+        cases,
+        rubric,
+        rules,
+        {name: read_placeholder(node) for name, node in entries("placeholders").items()},
+        {name: read_block(node) for name, node in entries("messages").items()},
+        fields["labels"].texts() if "labels" in fields else (),
+        Comparison(**{key.replace(" ", "_"): node.flag() for key, node in ignored.items()}),
+        Limits(**read_limits(fields["limits"])) if "limits" in fields else Limits(),
+        _words(fields["words"], folder) if "words" in fields else (),
+        read_ranking(fields["ranking"], rubric) if "ranking" in fields else None,
+        read_late_policy(fields["late"], rubric.points) if "late" in fields else None,
+        fields["withheld"].whole_number() if "withheld" in fields else 0,
+    )
+
+
+def _check_format(top: Node) -> None:
+    """First of all, since a later format may have keys that this version does not know."""
+    version = top.entries().get("format")
+    if version is None:
+        top.fields(SPEC_KEYS)
+        raise top.error("The spec does not give its format.", f"Start it with `format: {FORMAT}`.")
+    if version.text() != str(FORMAT):
+        raise version.error(
+            f"This version of grade reads format {FORMAT}, not '{version.text()}'.",
+            "Upgrade grade, or correct the number.",
+        )
+
+
+def _signature(fields: Mapping[str, Node]) -> Signature:
+    return Signature(
+        fields["submit"].texts() if "submit" in fields else (),
+        fields["markers"].texts() if "markers" in fields else (),
+    )
+
+
+def _words(node: Node, folder: Path) -> tuple[str, ...]:
+    if not (folder / node.text()).is_file():
+        raise node.error(f"There is no word list '{node.text()}'.", "Put it beside the spec.")
+    return read_words(folder / node.text())
+
+
+def _rubric(fields: Mapping[str, Node], cases: Sequence[Case], rules: Sequence[Rule]) -> Rubric:
+    case_points = sum(case.points for case in cases if not case.extra)
+    if "rubric" not in fields:
+        return Rubric(case_points)
+    known = {
+        *kinds.ALL,
+        *(rule.name for rule in rules),
+        *(mistake for case in cases for mistake in case.mistakes),
+        *(fields["kinds"].texts() if "kinds" in fields else ()),
+    }
+    return read_rubric(fields["rubric"], known, case_points)
+
+
+def _check_against_rubric(located: Sequence[tuple[Case, Node]], rubric: Rubric) -> None:
+    for case, node in located:
+        if case.extra and case.extra not in rubric.extras:
+            raise node.entries()["extra"].error(
+                f"The rubric has no extra credit '{case.extra}'.",
+                suggest(case.extra, rubric.extras) if rubric.extras else "Add it under `extras:`.",
+            )
+        if rubric.codes and "points" in node.entries():
+            raise node.entries()["points"].error(
+                "A spec gives either points to its cases or codes to its rubric.",
+                "Remove this line, or the rubric's `codes:`.",
+            )
+    if not rubric.codes and not any(case.points for case, _ in located if not case.extra):
+        raise located[0][1].error("No case is worth any points.", "Give one `points:` above 0.")
+
+
+def _toolchains(
+    fields: Mapping[str, Node], folder: Path, cases: Sequence[Case], rules: Sequence[Rule]
+) -> tuple[Toolchain, ...]:
+    known = course_toolchains(folder.parent)
+    if "toolchains" in fields:
+        known = extend_toolchains(known, fields["toolchains"], folder)
+    python_only = any(case.call for case in cases) or any(
+        rule.check in PYTHON_CHECKS for rule in rules
+    )
+    if "languages" not in fields:
+        return tuple(each for each in known.values() if each.hosted or not python_only)
+    chosen = tuple(known[name] for name in fields["languages"].choices(known))
+    if not chosen:
+        raise fields["languages"].error("No language is listed.", "List one, or remove the key.")
+    if python_only and not all(each.hosted for each in chosen):
+        raise fields["languages"].error(
+            "Calls, and rules about functions, work in Python only.", "Write `languages: python`."
+        )
+    return chosen

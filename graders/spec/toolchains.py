@@ -1,0 +1,110 @@
+"""Languages as data: the bundled table, a course's additions, and a spec's own."""
+
+import shlex
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from graders.errors import UsageError
+from graders.spec.limits import read_limits
+from graders.spec.model import Toolchain
+from graders.spec.nodes import Node, read_yaml
+
+TABLE_NAME = "toolchains.yaml"
+
+
+def _command(node: Node) -> tuple[str, ...]:
+    try:
+        if words := shlex.split(node.text()):
+            return tuple(words)
+    except ValueError:
+        pass
+    raise node.error(f"'{node.name}' is not a command.", "Write one, and close its quotes.")
+
+
+_READERS: Mapping[str, Callable[[Node], object]] = {
+    "title": Node.text,
+    "suffixes": Node.texts,
+    "headers": Node.texts,
+    "recognise": Node.pattern,
+    "tools": lambda node: {name: tool.texts() for name, tool in node.entries().items()},
+    "home": _command,
+    "install": Node.text,
+    "build": lambda node: tuple(map(_command, node.items())),
+    "run": _command,
+    "environment": lambda node: {name: value.text() for name, value in node.entries().items()},
+    "entry": Node.pattern,
+    "imports": Node.pattern,
+    "defines": Node.pattern,
+    "classes": Node.flag,
+    "flags": Node.texts,
+    "driver": Node.text,
+    "least": read_limits,
+}
+TOOLCHAIN_KEYS = (*_READERS, "support")
+
+
+def extend_toolchains(
+    known: Mapping[str, Toolchain], node: Node, folder: Path
+) -> dict[str, Toolchain]:
+    """The known toolchains with the node's added. A known name changes only the keys given."""
+    extended = dict(known)
+    for name, entry in node.entries().items():
+        is_new = bool(known) and name not in known
+        fields = entry.fields(TOOLCHAIN_KEYS, required=("suffixes", "run") if is_new else ())
+        settings: dict[str, Any] = {
+            key: _READERS[key](field) for key, field in fields.items() if key in _READERS
+        }
+        if "support" in fields:
+            settings["support"] = _support(fields["support"], folder)
+        toolchain = known.get(name, Toolchain(name, name))._replace(**settings)
+        if toolchain.driver and toolchain.driver not in [path.name for path in toolchain.support]:
+            raise entry.error(
+                f"The driver '{toolchain.driver}' is not a support file.",
+                "List it under `support:` too.",
+            )
+        extended[name] = toolchain
+    return extended
+
+
+def _support(node: Node, folder: Path) -> tuple[Path, ...]:
+    paths: list[Path] = []
+    for item in node.items():
+        try:
+            found = sorted(folder.glob(item.text()))
+        except (ValueError, NotImplementedError, OSError, IndexError):
+            found = []
+        if not found:
+            raise item.error(
+                f"No support file matches '{item.text()}'.", f"Give a path inside {folder}."
+            )
+        paths += found
+    return tuple(paths)
+
+
+@cache
+def bundled_toolchains() -> Mapping[str, Toolchain]:
+    table = Path(__file__).with_name(TABLE_NAME)
+    return extend_toolchains({}, read_yaml(table, "the toolchains"), table.parent)
+
+
+def course_toolchains(specs: Path) -> Mapping[str, Toolchain]:
+    """The bundled toolchains, with those in a course's `specs/toolchains.yaml`."""
+    if not (specs / TABLE_NAME).is_file():
+        return bundled_toolchains()
+    table = read_yaml(specs / TABLE_NAME, "the toolchains")
+    return extend_toolchains(bundled_toolchains(), table, specs)
+
+
+def command_toolchain(command: str) -> Toolchain:
+    """The toolchain of `--run COMMAND`, which takes a file of any kind."""
+    try:
+        words = shlex.split(command)
+    except ValueError:
+        words = []
+    if not words:
+        raise UsageError("--run needs a whole command, such as --run 'racket {main}'.")
+    if any(sign in words for sign in ("&&", "||", "|", ";")):
+        words = ["sh", "-c", command]
+    return Toolchain("command", words[0], run=tuple(words), least={"cpu": 5, "memory": 1 << 30})

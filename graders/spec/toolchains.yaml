@@ -1,0 +1,153 @@
+# The languages that grade knows. docs/spec-reference.md explains the keys.
+# Builds are as forgiving as a lab machine: warnings pass, and the maths library is linked.
+python:
+  title: Python
+  suffixes: [.py]
+  imports: '(?:^|[;:])\s*(?:from|import)\s.*'
+
+c:
+  title: C
+  suffixes: [.c]
+  headers: [.h]
+  tools: {cc: [gcc, cc, clang]}
+  install: gcc
+  # Newer compilers refuse what first-term C has always got away with.
+  build: >-
+    {cc} -std=gnu17 -O0 -w -fcommon -Wno-error=implicit-function-declaration
+    -Wno-error=implicit-int -Wno-error=int-conversion -Wno-error=incompatible-pointer-types
+    -I. -o {program} {sources} -lm
+  run: '{program}'
+  entry: '^[\w \t]*\bmain\s*\('
+  imports: '^\s*#\s*include\s*".*'
+  defines: '^(?!static)\w[\w \t*]*?\b(\w+)\s*\([^;{]*\)\s*\{'
+
+c++:
+  title: C++
+  suffixes: [.cpp, .cc, .cxx, .c++, .C]
+  headers: [.h, .hpp, .hh]
+  tools: {cxx: [g++, c++, clang++]}
+  install: g++
+  build: '{cxx} -std=gnu++20 -O0 -w -fpermissive -I. -o {program} {sources} -lm'
+  run: '{program}'
+  entry: '^[\w \t]*\bmain\s*\('
+  imports: '^\s*#\s*include\s*".*'
+  defines: '^(?!static)\w[\w \t*&<>:,]*?\b(\w+)\s*\([^;{]*\)[\w\s]*\{'
+
+java:
+  title: Java
+  suffixes: [.java]
+  tools: {javac: javac, java: java}
+  install: a Java Development Kit (default-jdk)
+  build: >-
+    {javac} -J-Xmx512m -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData
+    -encoding UTF-8 -nowarn -proc:none -d . {sources}
+  run: >-
+    {java} -Xmx128m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData
+    -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -cp {build} {class}
+  entry: '\bvoid\s+main\s*\('
+  defines: '\b(?:class|interface|enum|record)\s+([A-Z]\w*)'
+  classes: true
+  least: {cpu: 2 s}
+
+javascript:
+  title: JavaScript
+  suffixes: [.js, .mjs, .cjs]
+  tools: {node: [node, nodejs]}
+  install: Node.js (nodejs)
+  run: '{node} --no-warnings {main}'
+  least: {memory: 512 MB}
+
+go:
+  title: Go
+  suffixes: [.go]
+  tools: {go: go}
+  home: go env GOROOT
+  install: Go (golang-go)
+  build: '{go} build -o {program} {sources}'
+  run: '{program}'
+  environment: {CGO_ENABLED: '0', GOTOOLCHAIN: local, GO111MODULE: 'off', GOMAXPROCS: '2'}
+  entry: '^func\s+main\s*\('
+  defines: '^(?:func(?:\s*\([^)]*\))?|type|var|const)\s+(\w+)'
+
+rust:
+  title: Rust
+  suffixes: [.rs]
+  tools: {rustc: rustc}
+  home: rustc --print sysroot
+  install: Rust (rustc)
+  build: '{rustc} --edition 2021 --crate-name program -A warnings -o {program} {main}'
+  run: '{program}'
+  entry: '\bfn\s+main\s*\('
+  imports: '^\s*(?:pub\s+)?mod\s.*'
+
+ruby:
+  title: Ruby
+  suffixes: [.rb]
+  tools: {ruby: ruby}
+  install: ruby
+  build: '{ruby} -c {main}'
+  run: '{ruby} -W0 {main}'
+
+perl:
+  title: Perl
+  suffixes: [.pl]
+  headers: [.pm]
+  tools: {perl: perl}
+  install: perl
+  build: '{perl} -I. -c {main}'
+  run: '{perl} -I. -X {main}'
+  imports: '^\s*(?:use|require)\s.*'
+
+php:
+  title: PHP
+  suffixes: [.php]
+  tools: {php: php}
+  install: PHP (php-cli)
+  build: '{php} -d display_errors=1 -d log_errors=0 -l {main}'
+  # 4597 is the errors alone: warnings and notices pass.
+  run: '{php} -d display_errors=1 -d log_errors=0 -d error_reporting=4597 {main}'
+
+lua:
+  title: Lua
+  suffixes: [.lua]
+  tools: {lua: [lua, lua5.4, lua5.3], luac: [luac, luac5.4, luac5.3]}
+  install: Lua (lua5.4)
+  build: '{luac} -p {main}'
+  run: '{lua} {main}'
+
+bash:
+  title: Bash
+  suffixes: [.sh, .bash]
+  tools: {bash: bash}
+  install: bash
+  build: '{bash} -O extglob -n {main}'
+  run: '{bash} {main}'
+  imports: '^\s*(?:source|\.)\s.*'
+
+tcl:
+  title: Tcl
+  suffixes: [.tcl]
+  tools: {tclsh: [tclsh, tclsh8.6]}
+  install: Tcl (tcl)
+  run: '{tclsh} {main}'
+  imports: '^\s*source\s.*'
+
+awk:
+  title: AWK
+  suffixes: [.awk]
+  tools: {awk: gawk}
+  install: GNU awk (gawk)
+  # Pretty-printing parses the program without running it.
+  build: '{awk} -o/dev/null -f {main}'
+  run: '{awk} -f {main}'
+
+pascal:
+  title: Pascal
+  suffixes: [.pas, .pp]
+  tools: {fpc: fpc}
+  install: Free Pascal (fp-compiler)
+  build: '{fpc} -l- -v0 -ve -gl -o{program} {main}'
+  run: '{program}'
+  entry: '^\s*(?i:program)\s'
+  imports: '(?i:\buses)\s[^;]*'
+  flags: [aborts on bad numbers]
