@@ -1,0 +1,1 @@
+"""Stage 2: from what a student handed in to the `Submission` that is run."""

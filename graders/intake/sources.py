@@ -1,0 +1,77 @@
+"""Telling source code from what only looks like it, and reading it however it was saved."""
+
+import re
+from pathlib import PurePosixPath
+
+from graders.errors import UsageError
+from graders.spec.model import MEGABYTE
+from graders.text import DECLARED_ENCODING, decode
+
+MOST_SOURCE_BYTES = MEGABYTE
+_BY_SUFFIX = {
+    ".doc": "a Word document",
+    ".docx": "a Word document",
+    ".odt": "a word-processor document",
+    ".pages": "a Pages document",
+    ".pdf": "a PDF",
+    ".rtf": "an RTF document",
+    ".ipynb": "a Jupyter notebook",
+    ".png": "a picture",
+    ".jpg": "a picture",
+    ".jpeg": "a picture",
+    ".rar": "a RAR archive",
+    ".7z": "a 7-Zip archive",
+    ".tar": "a tar archive",
+    ".gz": "a gzip archive",
+    ".tgz": "a gzip archive",
+}
+_BY_START = (
+    (b"%PDF-", ".pdf"),
+    (b"{\\rtf", ".rtf"),
+    (b"\xd0\xcf\x11\xe0", ".doc"),
+    (b"\x89PNG", ".png"),
+    (b"\xff\xd8\xff", ".jpg"),
+)
+
+
+def foreign_kind(name: str, data: bytes) -> str:
+    """What the file is if it is not plain text, by its name or its content; else ""."""
+    suffix = PurePosixPath(name).suffix.lower()
+    suffix = next((real for start, real in _BY_START if data.startswith(start)), suffix)
+    if data.startswith(b"PK\x03\x04") and suffix not in _BY_SUFFIX:
+        return _BY_SUFFIX[".docx"] if b"word/document" in data else "a zip archive"
+    if data.lstrip()[:1] == b"{" and b'"cells"' in data and b'"nbformat"' in data:
+        suffix = ".ipynb"
+    if suffix in _BY_SUFFIX:
+        return _BY_SUFFIX[suffix]
+    head = decode(data[:4096])[0]
+    controls = len(re.findall("[\x01-\x08\x0e-\x19]", head))
+    return "a binary file" if "\0" in head or controls > 3 + len(head) / 50 else ""
+
+
+def refuse_foreign(label: str, data: bytes) -> None:
+    if kind := foreign_kind(label, data):
+        if "notebook" in kind:
+            fix = "Export it as a Python script, and hand that in."
+        elif "archive" in kind:
+            fix = "Unpack it, or hand in a file whose name ends in .zip."
+        else:
+            fix = "Hand in the program itself, saved as plain text from a code editor."
+        raise UsageError(f"{label} is {kind}, not source code. {fix}")
+
+
+def read_source(label: str, data: bytes) -> tuple[str, list[str]]:
+    """The file's text, and a note if it was saved in a way that the student should change."""
+    refuse_foreign(label, data)
+    if len(data) > MOST_SOURCE_BYTES:
+        raise UsageError(
+            f"{label} is too large for source code: the limit is "
+            f"{MOST_SOURCE_BYTES // MEGABYTE} MB. Move its data to a file beside it."
+        )
+    text, encoding = decode(data)
+    # It is run as UTF-8 from here on, whatever its first lines declare.
+    text = re.sub(DECLARED_ENCODING.decode(), r"\1utf-8", text)
+    if encoding == "utf-8" and not data.startswith(b"\xef\xbb\xbf"):
+        return text, []
+    saved = "with a byte-order mark (BOM)" if encoding == "utf-8" else f"as {encoding.upper()}"
+    return text, [f"{label} was saved {saved}. That costs nothing, but save it as plain UTF-8."]

@@ -1,0 +1,104 @@
+"""What was handed in, read into memory. The originals are never touched again."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from graders.errors import UsageError
+from graders.spec.load import SPEC_NAME
+from graders.spec.model import MEGABYTE
+
+MOST_FILES = 2000
+MOST_BYTES = 50 * MEGABYTE
+_JUNK = {"__MACOSX", "__pycache__", "node_modules", "venv", "Thumbs.db", "desktop.ini"}
+_COURSE_FOLDERS = {"specs", "reference", "student_samples"}
+
+
+class Upload(NamedTuple):
+    """`files` go by their relative paths, with `/`."""
+
+    label: str
+    files: Mapping[str, bytes]
+    # Set when the user named one file: it is the program, and its helpers may lie in `folder`.
+    named: str = ""
+    folder: Path | None = None
+    notes: tuple[str, ...] = ()
+
+
+def is_junk(name: str) -> bool:
+    """Whether an editor or a system left the file, rather than a student."""
+    return any(
+        part in _JUNK or part.startswith((".", "~$")) or part.endswith("~")
+        for part in PurePosixPath(name).parts
+    )
+
+
+def read_upload(path: Path) -> Upload:
+    """A file, a folder or a zip."""
+    try:
+        if path.is_dir():
+            return unpacked(_read_folder(path))
+        if not path.exists():
+            raise UsageError(f"There is no file or folder {path}. {_nearby(path)}")
+        if not path.is_file():
+            raise UsageError(f"{path} is not an ordinary file. Name a file, a folder or a zip.")
+        if path.stat().st_size > MOST_BYTES:
+            raise UsageError(too_large(str(path)))
+        upload = Upload(str(path), {path.name: path.read_bytes()}, path.name, path.parent)
+    except OSError as error:
+        raise UsageError(
+            f"Cannot read {error.filename or path}: {error.strerror}. Check its permissions."
+        ) from None
+    return unpacked(upload)
+
+
+def unpacked(upload: Upload) -> Upload:
+    """The upload, or the content of the zip that is all it holds."""
+    archives = [name for name in upload.files if name.lower().endswith(".zip")]
+    if len(archives) != 1 or len(upload.files) != 1:
+        return upload
+    from graders.intake.archive import read_zip  # zipfile is slow to import.
+
+    label = upload.label if upload.named else f"{upload.label}/{archives[0]}"
+    files = read_zip(upload.files[archives[0]], label, MOST_FILES, MOST_BYTES, skip=is_junk)
+    return Upload(label, files, notes=upload.notes)
+
+
+def too_large(label: str) -> str:
+    return (
+        f"{label} is too large: a submission may have {MOST_FILES:,} files and "
+        f"{MOST_BYTES // MEGABYTE} MB. Hand in only the program and the files that it needs."
+    )
+
+
+def _read_folder(root: Path) -> Upload:
+    files: dict[str, bytes] = {}
+    notes = []
+    size = 0
+    for folder, subfolders, names in os.walk(root):
+        course = _COURSE_FOLDERS if any(Path(folder).glob(f"specs/*/{SPEC_NAME}")) else set()
+        subfolders[:] = sorted(
+            name
+            for name in subfolders
+            if not (is_junk(name) or name in course or Path(folder, name, "pyvenv.cfg").exists())
+        )
+        for path in (Path(folder, name) for name in sorted(names) if not is_junk(name)):
+            name = path.relative_to(root).as_posix()
+            # A link could lead to a solution, or to any file of the instructor's.
+            if path.is_symlink() or not path.is_file():
+                notes.append(f"{name} is a link or a device, so it was left out.")
+                continue
+            size += path.stat().st_size
+            if len(files) >= MOST_FILES or size > MOST_BYTES:
+                raise UsageError(too_large(str(root)))
+            files[name] = path.read_bytes()
+    return Upload(str(root), files, folder=root, notes=tuple(notes))
+
+
+def _nearby(path: Path) -> str:
+    from difflib import get_close_matches
+
+    names = os.listdir(path.parent) if path.parent.is_dir() else []
+    near = get_close_matches(path.name, names, n=1)
+    return f"Did you mean {path.with_name(near[0])}?" if near else "Check the path."
