@@ -1,0 +1,130 @@
+"""The fork server: a warm Python that starts each run, contains it, and clears up after it.
+
+It is started by exec, so its memory holds nothing of the grader's. It has a session of its own,
+so it outlives a Ctrl-C or a kill of the grader just long enough to end the run and its files.
+"""
+
+import _socket
+import fcntl
+import gc
+import os
+import select
+import signal
+import struct
+import sys
+import termios
+from contextlib import suppress
+from typing import Any, NoReturn
+
+from graders.run.child.host import Host
+from graders.run.child.sandbox import Sandbox, best_sandbox
+from graders.run.child.tidy import remove_tree
+from graders.run.child.wire import PROTECTIONS, START, STOP, framed, receive
+
+_CHANNEL = 3
+
+
+def serve(descriptor: int, workspace: str, without: list[str]) -> NoReturn:
+    control = _socket.socket(fileno=descriptor)
+    sandbox = best_sandbox(without)
+    child_ended, ring = os.pipe()
+    os.set_blocking(ring, False)
+    signal.set_wakeup_fd(ring)
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    # Objects that the collector never visits are not copied after a fork.
+    gc.freeze()
+    try:
+        while True:
+            order, attached, _, _ = control.recvmsg(1, _socket.CMSG_SPACE(8))
+            if order == PROTECTIONS:
+                control.sendall(framed(sandbox.protections([*receive(descriptor), workspace])))
+            elif order == START:
+                terminal, channel = struct.unpack("2i", attached[0][2])
+                child = _start(receive(descriptor), terminal, channel, sandbox)
+                try:
+                    control.sendall(framed(child))
+                    _wait_for_end(child, descriptor, child_ended)
+                finally:
+                    status = _end_all(child)
+                control.sendall(framed(status))
+            elif order != STOP:
+                break
+    except ConnectionError:
+        pass
+    finally:
+        remove_tree(workspace)
+    os._exit(0)
+
+
+def _start(request: dict[str, Any], terminal: int, channel: int, sandbox: Sandbox) -> int:
+    sandbox.prepare(request, terminal)
+    if child := os.fork():
+        os.close(terminal)
+        os.close(channel)
+        return child
+    try:
+        signal.set_wakeup_fd(-1)
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        os.setsid()
+        fcntl.ioctl(terminal, termios.TIOCSCTTY, 0)
+        for standard in range(3):
+            os.dup2(terminal, standard)
+        os.chdir(request["folder"])
+        os.environ.update(request["environment"])
+        sandbox.enter(request)
+        channel = os.dup2(channel, _CHANNEL, inheritable=False)
+        os.closerange(_CHANNEL + 1, 1024)
+        if request["command"]:
+            for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+                signal.signal(ignored_by_python, signal.SIG_DFL)
+            os.execv(request["command"][0], request["command"])
+        host = Host(receive(channel), channel, use_thread=False)
+    except BaseException as error:
+        # Sent before any student code runs, so it cannot be forged.
+        os.write(channel, f"!{error}\n".encode(errors="replace"))
+        os._exit(1)
+    try:
+        os.write(channel, b"\n")
+        host.run()
+    finally:
+        os._exit(1)
+
+
+def _wait_for_end(child: int, control: int, child_ended: int) -> None:
+    """Until the child ends, or the grader says stop or is gone."""
+    while control not in select.select([control, child_ended], [], [])[0]:
+        os.read(child_ended, 4096)
+        if sys.platform != "linux" or os.waitid(
+            os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT
+        ):
+            return
+
+
+def _end_all(child: int) -> int:
+    """End the child and all that it started, and return its exit status."""
+    for kill in (os.kill, os.killpg):
+        with suppress(ProcessLookupError, PermissionError):
+            kill(child, signal.SIGKILL)
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    with suppress(ChildProcessError):
+        while True:
+            if os.waitpid(-1, os.WNOHANG)[0]:
+                continue
+            # Without seccomp a process can leave the group, but we adopt it when its parent dies.
+            if not (orphans := _orphans()):
+                break
+            for orphan in orphans:
+                with suppress(ProcessLookupError):
+                    os.kill(orphan, signal.SIGKILL)
+            os.waitpid(-1, 0)
+    return status
+
+
+def _orphans() -> list[int]:
+    found = []
+    with suppress(OSError):
+        for name in filter(str.isdigit, os.listdir("/proc")):
+            with suppress(OSError, IndexError), open(f"/proc/{name}/stat", "rb") as status:
+                if int(status.read().rpartition(b")")[2].split()[1]) == os.getpid():
+                    found.append(int(name))
+    return found

@@ -1,0 +1,231 @@
+"""A submission made ready to run: laid out, built once, and started afresh for each case."""
+
+import os
+import re
+import sys
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from graders.intake.submission import Submission
+from graders.run import classes, python_source
+from graders.run.child.tidy import remove_tree
+from graders.run.recording import Frame, How, Recording
+from graders.run.session import Session
+from graders.run.system.launch import ENVIRONMENT, Launch, Launcher
+from graders.run.tools import find_tools
+from graders.spec.model import MEGABYTE, Case, Limits
+
+BUILD_LIMITS = Limits(
+    cpu=60,
+    wall=20,
+    memory=2048 * MEGABYTE,
+    output=MEGABYTE,
+    file_size=256 * MEGABYTE,
+    disk=512 * MEGABYTE,
+    processes=128,
+    budget=300,
+)
+# Programs written on Windows call these.
+_WINDOWS_COMMANDS = {"cls": r"printf '\033[H\033[2J'", "pause": "true"}
+
+
+class Start(NamedTuple):
+    """How one run differs from the next."""
+
+    case: Case
+    seed: int
+    deadline: float
+    # Load the file as a module, without running it as a program, even if there is no call.
+    load_only: bool = False
+    renamed: Mapping[str, str] = {}
+    known_loops: Sequence[Frame] = ()
+
+
+class Program:
+    def __init__(
+        self, submission: Submission, limits: Limits, launcher: Launcher, hidden: Sequence[Path]
+    ) -> None:
+        self.submission, self._limits, self._launcher = submission, limits, launcher
+        self._toolchain = submission.toolchain
+        self._tools = find_tools(self._toolchain)
+        secrets = {Path(__file__).parents[1], Path.home(), launcher.workspace, *hidden}
+        self._hidden = sorted(str(path.resolve()) for path in secrets)
+        self._prompts: set[bytes] = set()
+        self._build_folder: Path | None = None
+        self._sessions: list[Session] = []
+        # A file's name in the build, where that differs from its name in the submission.
+        self.built_as = {name: self._file_name(name) for name in submission.sources}
+        self._files = {
+            **submission.data,
+            **{self.built_as[name]: text.encode() for name, text in submission.sources.items()},
+            **_support_files(self._toolchain.support),
+        }
+        # The main file's bytecode, whole and as a module. The judge may leave statements out.
+        self.program_code = self.module_code = b""
+        if self._toolchain.hosted and (driver := self._toolchain.driver):
+            tree = python_source.parse(driver, self._files[driver].decode())
+            self.program_code = python_source.bytecode(driver, tree)
+
+    def protections(self) -> dict[str, bool]:
+        return self._launcher.protections(self._tools.readable)
+
+    def limits_for(self, case: Case) -> Limits:
+        limits = self._limits._replace(**case.limits)
+        least = self._toolchain.least
+        return limits._replace(**{key: max(getattr(limits, key), least[key]) for key in least})
+
+    def build(self) -> Recording | None:
+        """Build it, and return the recording of the command that failed, if one did."""
+        if self._toolchain.hosted:
+            return None
+        shims = {f".bin/{name}": f"#!/bin/sh\n{line}\n" for name, line in _WINDOWS_COMMANDS.items()}
+        folder = self._lay_out(self._files | {name: text.encode() for name, text in shims.items()})
+        self._build_folder = folder
+        for name in (*shims, self.built_as[self.submission.main]):
+            (folder / name).chmod(0o755)
+        for command in self._toolchain.build:
+            launch = self._launch(folder, BUILD_LIMITS, time.monotonic() + BUILD_LIMITS.budget)
+            launch = launch._replace(command=self._expand(command), interactive=False)
+            recording = Session(self._launcher, launch).finish()
+            if recording.ending.how is not How.FINISHED:
+                return recording
+            # The sandbox lets no build change a file's mode.
+            for path in folder.iterdir():
+                if not path.is_symlink():
+                    path.chmod(0o755)
+        return None
+
+    def start(self, start: Start) -> Session:
+        case = start.case
+        files = self._files | {name: text.encode() for name, text in case.files.items()}
+        limits = self.limits_for(case)
+        limits = limits._replace(disk=limits.disk + sum(map(len, files.values())))
+        launch = self._launch(self._lay_out(files), limits, start.deadline)
+        if self._toolchain.hosted:
+            launch = launch._replace(job=self._job(start, limits))
+        else:
+            launch = launch._replace(command=[*self._run_command(), *case.args])
+        self._sessions = [Session(self._launcher, launch, collect=case.writes)]
+        return self._sessions[0]
+
+    def close(self) -> None:
+        for session in self._sessions:
+            session.finish()
+        if self._build_folder:
+            remove_tree(str(self._build_folder))
+
+    def _file_name(self, name: str) -> str:
+        if self._toolchain.classes and (
+            public := classes.public_class(self.submission.sources[name])
+        ):
+            return str(PurePosixPath(name).with_stem(public))
+        return name
+
+    def _lay_out(self, files: Mapping[str, bytes]) -> Path:
+        folder = Path(tempfile.mkdtemp(dir=self._launcher.workspace))
+        for name, data in files.items():
+            if "/" in name:
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+        return folder
+
+    def _launch(self, folder: Path, limits: Limits, deadline: float) -> Launch:
+        build = [str(self._build_folder)] if self._build_folder else []
+        homes = dict.fromkeys(("HOME", "TMPDIR", "TEMP", "USERPROFILE"), str(folder))
+        path = [
+            *(f"{each}/.bin" for each in build),
+            *dict.fromkeys(os.path.dirname(tool) for tool in self._tools.paths.values()),
+            ENVIRONMENT["PATH"],
+        ]
+        own = {name: self._fill(value) for name, value in self._toolchain.environment.items()}
+        return Launch(
+            folder,
+            limits,
+            deadline,
+            environment={**homes, "PATH": os.pathsep.join(path), **own},
+            readable=[*self._tools.readable, *build],
+            hidden=self._hidden,
+            prompts=self._prompts,
+        )
+
+    def _run_command(self) -> list[str]:
+        command = self._toolchain.run
+        names_its_file = any(re.search(r"\{\w*\}", word) for word in command)
+        if not self._toolchain.suffixes and not names_its_file:
+            saved = PurePosixPath(self.submission.label).name
+            if not any(saved in word for word in command):
+                return self._expand((*command, "{main}"))
+            # The command names the file by the user's own path to it.
+            command = tuple("{main}" if word.endswith(f"/{saved}") else word for word in command)
+        return self._expand(command)
+
+    def _expand(self, command: Sequence[str]) -> list[str]:
+        words = []
+        for word in command:
+            words += self._sources() if word == "{sources}" else [self._fill(word)]
+        if words[0] in self._tools.paths and words[0] == command[0]:
+            words[0] = self._tools.paths[words[0]]
+        return words
+
+    def _sources(self) -> list[str]:
+        """What the compiler is given. A file that another includes whole would be built twice."""
+        included = {
+            name
+            for text in self.submission.sources.values()
+            for name in re.findall(r'#\s*include\s*"([^"]+)"', text)
+        }
+        return [
+            name if name[0].isalnum() else f"./{name}"
+            for name in (*self.built_as.values(), *(path.name for path in self._toolchain.support))
+            if PurePosixPath(name).suffix in self._toolchain.suffixes and name not in included
+        ]
+
+    def _fill(self, word: str) -> str:
+        main = self.built_as[self.submission.main]
+        values = {
+            **self._tools.paths,
+            **dict.fromkeys(("main", "file", ""), main),
+            "build": str(self._build_folder),
+            "program": f"{self._build_folder}/program.out",
+        }
+        if self._toolchain.classes:
+            source = self.submission.sources[self.submission.main]
+            values["class"] = classes.main_class(source, self._toolchain.entry, Path(main).stem)
+        return re.sub(r"\{(\w*)\}", lambda found: values.get(found[1], found[0]), word)
+
+    def _job(self, start: Start, limits: Limits) -> dict[str, object]:
+        case, main = start.case, self.submission.main
+        as_module = bool(case.call or start.load_only)
+        own_modules = {PurePosixPath(name).parts[0].removesuffix(".py") for name in self._files}
+        return {
+            "code": self.module_code if as_module else self.program_code,
+            "module": Path(main).stem if as_module else "__main__",
+            "file": main if as_module else self._toolchain.driver or main,
+            "sources": list(self.submission.sources),
+            "modules": sorted(own_modules & {*sys.stdlib_module_names, "graders"}),
+            "args": list(case.args),
+            "call": case.call,
+            "given": dict(case.given),
+            "whole_program": case.whole_program,
+            "renamed": dict(start.renamed),
+            "repeat": case.repeat,
+            "watch": case.part if case.unchanged else "",
+            "flush_files": bool(case.writes),
+            "seed": start.seed,
+            "cpu": limits.cpu,
+            "output": limits.output,
+            "loops": [list(frame) for frame in start.known_loops],
+        }
+
+
+def _support_files(paths: Sequence[Path]) -> dict[str, bytes]:
+    """The spec's own files: each goes beside the student's, and a folder goes whole."""
+    return {
+        file.relative_to(path.parent).as_posix(): file.read_bytes()
+        for path in paths
+        for file in (sorted(path.rglob("*")) if path.is_dir() else [path])
+        if file.is_file() and "__pycache__" not in file.parts
+    }

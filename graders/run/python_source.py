@@ -1,0 +1,71 @@
+"""Compiling Python in the grader's process. Compiling runs none of it."""
+
+import ast
+import marshal
+import warnings
+from collections.abc import Collection
+
+from graders.errors import UsageError
+
+_MOST_NESTING = 400
+_MOST_CHAIN = 5000
+
+
+def parse(name: str, text: str) -> ast.Module:
+    """The file's tree. Raises SyntaxError for all that Python would refuse to run."""
+    too_deep = UsageError(
+        f"{name} is nested too deeply to grade: the limit is {_MOST_NESTING} levels. "
+        "Split its longest expression or statement into smaller ones."
+    )
+    # Python 3.10 overflows its own stack on a long enough chain such as 1+1+1+...
+    if sum(text.count(sign) for sign in "+-*/%&|^.([") > _MOST_CHAIN and _has_long_chain(text):
+        raise too_deep
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            tree = ast.parse(text, name)
+            if _depth(tree) > _MOST_NESTING:
+                raise too_deep
+            # The parser alone lets a stray `return` or `break` through.
+            compile(tree, name, "exec", dont_inherit=True)
+    except (RecursionError, MemoryError):
+        raise too_deep from None
+    except ValueError as error:
+        raise SyntaxError(str(error), (name, 1, 1, "")) from None
+    return tree
+
+
+def _has_long_chain(text: str) -> bool:
+    import io
+    import tokenize
+
+    chains = [0]
+    try:
+        for token in tokenize.generate_tokens(io.StringIO(text).readline):
+            if token.type == tokenize.NEWLINE or token.string == ",":
+                chains[-1] = 0
+            elif token.string in (")", "]", "}") and len(chains) > 1:
+                chains.pop()
+            elif token.type == tokenize.OP:
+                chains[-1] += 1
+                if chains[-1] > _MOST_CHAIN:
+                    return True
+                chains += [0] * (token.string in "([{")
+    except (tokenize.TokenError, SyntaxError):
+        pass
+    return False
+
+
+def _depth(tree: ast.AST) -> int:
+    depth, level = 0, [tree]
+    while level:
+        depth += 1
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    return depth
+
+
+def bytecode(name: str, tree: ast.Module, skipped: Collection[ast.stmt] = ()) -> bytes:
+    kept = ast.Module([statement for statement in tree.body if statement not in skipped], [])
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return marshal.dumps(compile(kept, name, "exec", dont_inherit=True, optimize=0))

@@ -1,0 +1,21 @@
+"""The seam: all that differs between systems lies behind `Launcher` and `Process`."""
+
+import os
+import sys
+
+from graders.run.system.launch import Launcher
+
+
+def disabled_features() -> list[str]:
+    """What GRADE_WITHOUT says to do without, to try how grading goes on a lesser system."""
+    return os.environ.get("GRADE_WITHOUT", "").replace(",", " ").split()
+
+
+def open_launcher(portable: bool = False) -> Launcher:
+    if portable or "fork" in disabled_features() or sys.platform == "win32":
+        from graders.run.system.portable import PortableLauncher
+
+        return PortableLauncher()
+    from graders.run.system.forking import ForkingLauncher
+
+    return ForkingLauncher(disabled_features())

@@ -1,0 +1,77 @@
+"""A running program's processes and threads, as Linux's /proc shows them."""
+
+import os
+from contextlib import suppress
+from typing import NamedTuple
+
+
+class Usage(NamedTuple):
+    cpu: float
+    memory: int
+    tasks: int
+    running: bool
+
+
+def read_proc(path: str) -> bytes:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        return os.read(descriptor, 8192)
+    finally:
+        os.close(descriptor)
+
+
+def has_proc() -> bool:
+    return os.path.exists("/proc/self/stat") and os.path.exists("/proc/loadavg")
+
+
+class Family:
+    """All that is in the leader's session. Not every kernel lists a process's children."""
+
+    def __init__(self, leader: int) -> None:
+        self._leader = leader
+        self._newest = b""
+        self._tasks: list[str] = []
+
+    def tasks(self) -> list[str]:
+        """Each thread's folder. They are looked for only if the machine has started any since."""
+        newest = read_proc("/proc/loadavg").rpartition(b" ")[2]
+        if newest != self._newest or newest.strip() == b"0":
+            self._newest, self._tasks = newest, []
+            for process in self._processes():
+                with suppress(OSError):
+                    folder = f"/proc/{process}/task"
+                    self._tasks += [f"{folder}/{thread}" for thread in os.listdir(folder)]
+        return self._tasks
+
+    def forget(self) -> None:
+        self._newest = b""
+
+    def _processes(self) -> list[int]:
+        found = []
+        for process in map(int, filter(str.isdigit, os.listdir("/proc"))):
+            try:
+                if os.getsid(process) == self._leader:
+                    found.append(process)
+            except OSError:
+                continue
+        return found
+
+    def usage(self) -> Usage:
+        self.forget()
+        ticks = pages = 0
+        running = False
+        tasks = self.tasks()
+        for task in tasks:
+            _, _, process, _, thread = task.split("/")
+            with suppress(OSError, IndexError):
+                running |= _status(task)[0] in (b"R", b"D")
+                if process == thread:
+                    fields = _status(f"/proc/{process}")
+                    ticks += sum(map(int, fields[11:15]))
+                    pages += int(fields[21])
+        seconds = ticks / os.sysconf("SC_CLK_TCK")
+        return Usage(seconds, pages * os.sysconf("SC_PAGE_SIZE"), len(tasks), running)
+
+
+def _status(folder: str) -> list[bytes]:
+    return read_proc(f"{folder}/stat").rpartition(b")")[2].split()

@@ -1,0 +1,91 @@
+"""Finding a toolchain's programs on this machine, and what they must be able to read."""
+
+import glob
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from graders.errors import CannotGradeError
+from graders.spec.model import Toolchain
+
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
+# Not all of /etc: it holds the machine's secrets too.
+_SETTINGS = (
+    "alternatives ld.so.* localtime timezone passwd group nsswitch.conf os-release inputrc "
+    "terminfo locale.alias mime.types ssl/openssl.cnf java* .java python3* perl php* fpc* R"
+)
+# Run-times size themselves by these.
+_MACHINE_FACTS = ("/proc", "/sys/devices/system/cpu", "/sys/fs/cgroup", "/sys/kernel/mm")
+
+
+class Tools(NamedTuple):
+    paths: Mapping[str, str]
+    readable: tuple[str, ...]
+
+
+@cache
+def system_paths() -> tuple[str, ...]:
+    settings = [path for name in _SETTINGS.split() for path in sorted(glob.glob(f"/etc/{name}"))]
+    python = [
+        os.path.join(prefix, part)
+        for prefix in (sys.prefix, sys.base_prefix)
+        for part in ("bin", "lib", "lib64", "pyvenv.cfg")
+    ]
+    existing = filter(os.path.exists, (*_SYSTEM, *settings, *python))
+    return _outermost([os.path.realpath(path) for path in existing])
+
+
+def _outermost(paths: list[str]) -> tuple[str, ...]:
+    return tuple(
+        path
+        for path in dict.fromkeys(paths)
+        if not any(path.startswith(other + os.sep) for other in paths)
+    )
+
+
+def find_tools(toolchain: Toolchain) -> Tools:
+    if toolchain.hosted:
+        return Tools({}, system_paths())
+    wanted = dict(toolchain.tools)
+    for command in (*toolchain.build, toolchain.run):
+        if "{" not in command[0] and not command[0].startswith("./"):
+            wanted[command[0]] = (command[0],)
+    home = _home(toolchain.home)
+    paths = {"python": sys.executable}
+    readable = [*system_paths(), *_MACHINE_FACTS, *filter(None, [home])]
+    for name, candidates in wanted.items():
+        places = [os.path.join(home, "bin"), None] if home else [None]
+        found = (shutil.which(each, path=place) for place in places for each in candidates)
+        if not (path := next(filter(None, found), None)):
+            raise CannotGradeError(
+                f"Cannot grade {toolchain.title} here: `{candidates[0]}` was not found. "
+                f"Install {toolchain.install or candidates[0]}, then run this again."
+            )
+        paths[name] = os.path.abspath(path)
+        readable += _installation(Path(paths[name])) + _installation(Path(path).resolve())
+    return Tools(paths, _outermost(readable))
+
+
+@cache
+def _home(command: tuple[str, ...]) -> str:
+    """Where a version manager keeps the real tools. Its stand-ins need the user's home."""
+    try:
+        said = subprocess.run(command, capture_output=True, text=True, timeout=30, cwd=os.sep)
+    except (OSError, IndexError, subprocess.TimeoutExpired):
+        return ""
+    home = said.stdout.strip()
+    return os.path.realpath(home) if os.path.isdir(home) else ""
+
+
+def _installation(tool: Path) -> list[str]:
+    """The folder that the tool was installed in, unless that is also where a person keeps things."""
+    root = tool.parent.parent.resolve()
+    personal = (Path.home().resolve() / ".local", Path.cwd())
+    if tool.parent.name in ("bin", "shims") and not any(p.is_relative_to(root) for p in personal):
+        return [str(root)]
+    return [str(tool.resolve()), *([str(root / "lib")] if tool.parent.name == "bin" else [])]
