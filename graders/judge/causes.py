@@ -1,0 +1,76 @@
+"""One cause is told once, however many cases it fails."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+
+from graders.judge.finding import Finding
+from graders.spec import kinds
+
+_EFFECTS = (kinds.WRONG_OUTPUT, kinds.WRONG_VALUE, kinds.WRONG_FLOW)
+_FIRST = (kinds.SYNTAX, kinds.UNGUARDED, kinds.MISSING)
+# For a part: the other parts that it calls itself, and those that it reaches at all.
+Callees = Callable[[str], tuple[Collection[str], Collection[str]]]
+
+
+def distinct_causes(
+    findings: Sequence[Finding], callees: Callees, parts: Mapping[str, str]
+) -> list[Finding]:
+    """`parts` gives the part that each of the student's function names stands for."""
+    findings = [each for each in findings if not _was_fed_wrong_data(each, findings, parts)]
+    merged = _merged([_blamed(each, findings, callees) for each in findings])
+    misbehaving = {each.part for each in merged if each.kind in kinds.MISBEHAVIOUR}
+    kept = [each for each in merged if not (each.tentative and each.part in misbehaving)]
+    return sorted(kept, key=lambda each: _FIRST.index(each.kind) if each.kind in _FIRST else 9)
+
+
+def _was_fed_wrong_data(
+    finding: Finding, findings: Sequence[Finding], parts: Mapping[str, str]
+) -> bool:
+    """A sound function that is handed a wrong value prints a line that only looks misworded."""
+    printer = parts.get(finding.place.function) if finding.place else None
+    return (
+        finding.kind == kinds.WORDING
+        and printer not in (None, finding.part)
+        and not any(other.part == printer for other in findings)
+        and any(other.cases == finding.cases and other.kind in _EFFECTS for other in findings)
+    )
+
+
+def _blamed(finding: Finding, findings: Sequence[Finding], callees: Callees) -> Finding:
+    """The finding in a called function that explains this one, or else the finding itself."""
+    for _ in findings:
+        if finding.kind not in _EFFECTS:
+            break
+        direct, reached = callees(finding.part)
+        suspects = direct if finding.kind == kinds.WRONG_FLOW else reached
+        culprit = next(
+            (
+                other
+                for other in findings
+                if other.kind in _EFFECTS
+                and other.part in suspects
+                and other.hidden <= finding.hidden
+            ),
+            None,
+        )
+        if culprit is None or _is_own_doing(finding):
+            break
+        finding = culprit._replace(cases=finding.cases)
+    return finding
+
+
+def _is_own_doing(finding: Finding) -> bool:
+    place = finding.place
+    return (
+        finding.kind == kinds.WRONG_OUTPUT and place is not None and place.function == finding.part
+    )
+
+
+def _merged(findings: Sequence[Finding]) -> list[Finding]:
+    causes: dict[object, Finding] = {}
+    for index, finding in enumerate(findings):
+        key = (finding.kind, finding.cause or index)
+        first = causes.setdefault(key, finding)
+        # Evidence that the student may see is preferred.
+        shown, other = (finding, first) if first.hidden > finding.hidden else (first, finding)
+        causes[key] = shown._replace(cases=tuple(dict.fromkeys(shown.cases + other.cases)))
+    return list(causes.values())

@@ -1,0 +1,106 @@
+"""Pairing expected lines with actual ones. Similarity only pairs lines; it never grades them."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+_MOST_CELLS = 4000
+_MOST_JOINED = 12
+_GAP, _REBROKEN = 1.0, 0.35
+
+
+class Pair(NamedTuple):
+    """Ranges of lines that belong together. One may be empty, or hold a line broken in several."""
+
+    expected: range
+    actual: range
+
+
+def essence(text: str) -> str:
+    """Letters, digits and pictures, in one case."""
+    return "".join(c for c in text.casefold() if c.isalnum() or unicodedata.category(c) == "So")
+
+
+def similarity(first: str, second: str) -> float:
+    return SequenceMatcher(None, first[:200], second[:200], autojunk=False).ratio()
+
+
+def align(
+    expected: Sequence[str], actual: Sequence[str], prompted: bool, same: Callable[[int, int], bool]
+) -> list[Pair]:
+    """`same` says whether two lines, by index, match. The pairs cover both sides, in order."""
+    start, rows, columns = 0, len(expected), len(actual)
+    while start < min(rows, columns) - prompted and same(start, start):
+        start += 1
+    tail = 0
+    while tail < min(rows, columns) - start and same(rows - 1 - tail, columns - 1 - tail):
+        tail += 1
+    left, right = range(start, rows - tail), range(start, columns - tail)
+    if len(left) * len(right) > _MOST_CELLS:
+        middle = _by_blocks(expected, actual, left, right)
+    else:
+        middle = _cheapest(expected, actual, left, right, prompted and not tail)
+    return [
+        *(Pair(range(i, i + 1), range(i, i + 1)) for i in range(start)),
+        *middle,
+        *(
+            Pair(range(rows - i, rows - i + 1), range(columns - i, columns - i + 1))
+            for i in range(tail, 0, -1)
+        ),
+    ]
+
+
+def _by_blocks(
+    expected: Sequence[str], actual: Sequence[str], left: range, right: range
+) -> list[Pair]:
+    """For long outputs: find the equal stretches, and pair the rest by position."""
+    matcher = SequenceMatcher(
+        None, expected[left.start : left.stop], actual[right.start : right.stop]
+    )
+    pairs = []
+    for _, first, last, other_first, other_last in matcher.get_opcodes():
+        ours, theirs = left[first:last], right[other_first:other_last]
+        for index in range(max(len(ours), len(theirs))):
+            pairs.append(Pair(ours[index : index + 1], theirs[index : index + 1]))
+    return pairs
+
+
+def _cheapest(
+    expected: Sequence[str], actual: Sequence[str], left: range, right: range, prompted: bool
+) -> list[Pair]:
+    ours = [essence(expected[index]) for index in left]
+    theirs = [essence(actual[index]) for index in right]
+    best: dict[tuple[int, int], tuple[float, int, int]] = {(0, 0): (0.0, 0, 0)}
+    for i in range(len(left) + 1):
+        for j in range(len(right) + 1):
+            moves = [(_GAP, 1, 0)] * bool(i) + [(_GAP, 0, 1)] * bool(j)
+            if i and j:
+                at_prompt = prompted and (i, j) == (len(left), len(right))
+                want, got = expected[left[i - 1]], actual[right[j - 1]]
+                if want == got:
+                    moves.append((0.0, 1, 1))
+                elif at_prompt or bool(want.strip()) == bool(got.strip()):
+                    moves.append((1.9 - 1.6 * similarity(ours[i - 1], theirs[j - 1]), 1, 1))
+                moves += [(_REBROKEN, 1, n) for n in _joins(theirs[:j], ours[i - 1], at_prompt)]
+                moves += [(_REBROKEN, n, 1) for n in _joins(ours[:i], theirs[j - 1], False)]
+            if moves:
+                best[i, j] = min((best[i - a, j - b][0] + cost, a, b) for cost, a, b in moves)
+    pairs, i, j = [], len(left), len(right)
+    while i or j:
+        _, a, b = best[i, j]
+        pairs.append(Pair(left[i - a : i], right[j - b : j]))
+        i, j = i - a, j - b
+    return pairs[::-1]
+
+
+def _joins(lines: Sequence[str], whole: str, last_may_be_blank: bool) -> list[int]:
+    """How many of the last lines, joined, make up `whole`: a line break more, or one fewer."""
+    joined = ""
+    for count, line in enumerate(reversed(lines[-_MOST_JOINED:]), 1):
+        if not line and not (last_may_be_blank and count == 1):
+            break
+        joined = line + joined
+        if count > 1 and joined == whole:
+            return [count]
+    return []

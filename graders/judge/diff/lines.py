@@ -1,0 +1,102 @@
+"""From output to the lines that are compared, and the expected lines that hold placeholders."""
+
+import re
+from collections.abc import Mapping
+
+from graders.run.session import CONTROL_CODES
+from graders.spec.model import Comparison, Placeholder
+
+
+def plain(output: str) -> str:
+    """The text that a reader sees: no colour or cursor codes, bell or emoji style selector."""
+    return re.sub("[\a\ufe0f]", "", CONTROL_CODES.sub("", output))
+
+
+def split_lines(output: str, ignore: Comparison, prompted: bool) -> list[str]:
+    """The output's lines. If input followed, the last is the prompt, which keeps its spaces."""
+    text = plain(output) if ignore.colour else output
+    if "\r" in text:
+        text = re.sub(r"(?m)^\r+|\r+$", "", text).replace("\r", "\n")
+    *lines, last = text.split("\n")
+    if ignore.line_end_spaces:
+        lines = [line.rstrip(" \t") for line in lines]
+        last = last if prompted else last.rstrip(" \t")
+    lines.append(last)
+    while not prompted and ignore.final_blank_lines and lines and not lines[-1]:
+        lines.pop()
+    return lines
+
+
+def folded(line: str, ignore: Comparison) -> str:
+    line = " ".join(line.split()) if ignore.spacing else line
+    return line.casefold() if ignore.case else line
+
+
+class Slots:
+    """A spec's placeholders, and the value that each has taken in one run."""
+
+    def __init__(self, placeholders: Mapping[str, Placeholder], ignore: Comparison) -> None:
+        self._placeholders, self._ignore = placeholders, ignore
+        names = "|".join(map(re.escape, sorted(placeholders, key=len, reverse=True)))
+        self._names = re.compile(rf"(?<!\w)({names})(?!\w)" if names else "(?!)")
+        self._values: dict[str, str] = {}
+        self._choices = {
+            choice: name for name, each in placeholders.items() for choice in each.choices
+        }
+
+    def matches(self, expected: str, actual: str) -> bool:
+        pieces = self._names.split(expected)
+        if len(pieces) == 1:
+            return folded(expected, self._ignore) == folded(actual, self._ignore)
+        groups: dict[str, str] = {}
+        pattern = ""
+        for index, piece in enumerate(pieces):
+            if index % 2 == 0 or piece in self._values:
+                pattern += self._literal(self._values[piece] if index % 2 else piece)
+            elif piece in groups:
+                pattern += f"(?P={groups[piece]})"
+            else:
+                groups[piece] = f"slot{index}"
+                pattern += f"(?P<slot{index}>{self._placeholders[piece].pattern})"
+        if self._ignore.spacing:
+            pattern = rf"\s*{pattern}\s*"
+        found = re.fullmatch(pattern, actual[:5000], re.IGNORECASE if self._ignore.case else 0)
+        if found and len(actual) <= 5000:
+            self._values.update({name: found[group] for name, group in groups.items()})
+            return True
+        return False
+
+    def _literal(self, text: str) -> str:
+        if not self._ignore.spacing:
+            return re.escape(text)
+        return r"(?:\s+|$|^)".join(map(re.escape, re.split(r"\s+", text)))
+
+    def shown(self, expected: str, actual: str = "") -> str:
+        """The expected line as this program should have printed it."""
+
+        def value(found: re.Match[str]) -> str:
+            placeholder = self._placeholders[found[0]]
+            used = (choice for choice in placeholder.choices if choice in actual)
+            return self._values.get(found[0]) or next(used, placeholder.example)
+
+        return self._names.sub(value, expected)
+
+    def without(self, expected: str) -> str:
+        return self._names.sub(" ", expected)
+
+    def chosen_in_expected(self, expected: str) -> list[str]:
+        """The `one of` placeholders in an expected line, in order."""
+        return [name for name in self._names.findall(expected) if self._placeholders[name].choices]
+
+    def chosen_in_actual(self, actual: str) -> list[str]:
+        """The placeholders whose choices a line holds, in order, and any other pictures as is."""
+        choices = [
+            rf"(?<!\w){re.escape(choice)}(?!\w)" if choice.isalnum() else re.escape(choice)
+            for choice in sorted(self._choices, key=len, reverse=True)
+        ]
+        pictures = "[\u25a0-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff]"
+        found = re.findall("|".join([*choices, pictures]), actual)
+        return [self._choices.get(each, each) for each in found]
+
+    def is_name(self, text: str) -> bool:
+        return text in self._placeholders

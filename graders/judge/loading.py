@@ -1,0 +1,148 @@
+"""Loading a Python file as a module: which functions it has, and what runs that should not."""
+
+import ast
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from graders.judge import endings
+from graders.judge.diff.align import similarity
+from graders.judge.finding import Finding
+from graders.judge.outline import Outline, is_main_guard
+from graders.judge.places import Places
+from graders.run import python_source
+from graders.run.program import Program, Start
+from graders.run.recording import Frame, How, Recording
+from graders.spec import kinds
+from graders.spec.model import Case, Spec
+from graders.text import listed, squashed
+
+_NEAR_NAME = 0.8
+_MOST_SKIPPED = 60
+
+
+class Module(NamedTuple):
+    """What loading showed."""
+
+    # The name under which each of the spec's functions was found.
+    found: Mapping[str, str] = {}
+    findings: tuple[Finding, ...] = ()
+    notes: tuple[str, ...] = ()
+    broken: bool = False
+
+    @property
+    def renamed(self) -> dict[str, str]:
+        return {name: found for name, found in self.found.items() if found != name}
+
+
+def load_module(
+    spec: Spec, program: Program, outline: Outline, places: Places, start: Start
+) -> Module:
+    main = program.submission.main
+    recording, skipped = _load_skipping_play(program, outline.trees[main], start)
+    findings = []
+    if skipped:
+        findings.append(
+            Finding(
+                kinds.UNGUARDED,
+                "This line runs as soon as the file is loaded, so no function can be tested alone "
+                "(the 'EOF error'). It was skipped, and the rest was graded.",
+                "Delete it, or indent it under `if __name__ == '__main__':`.",
+                place=places.at(Frame(main, skipped[0].lineno)),
+            )
+        )
+    if recording.ending.how is not How.FINISHED or recording.ending.exited:
+        if recording.ending.how not in endings.BROKEN_OFF:
+            message = "It ends, or reads input, while it is being loaded."
+            recording = recording._replace(
+                ending=recording.ending._replace(how=How.STOPPED, message=message)
+            )
+        failure = endings.breakdown(recording, True, program.limits_for(start.case), places)
+        return Module(findings=(*findings, failure._replace(call="loading the file")), broken=True)
+    written = [name for name in recording.ending.functions if not outline.is_placeholder(name)]
+    found = _match_names((*spec.functions(), *spec.functions(extra=True)), written, outline)
+    findings += _name_findings(spec, found, outline, places)
+    notes = _notes(recording, outline.trees[main]) if spec.rubric.codes else ()
+    return Module(found, tuple(findings), tuple(notes))
+
+
+def loading_case() -> Case:
+    return Case("loading the file")
+
+
+def _load_skipping_play(
+    program: Program, tree: ast.Module, start: Start
+) -> tuple[Recording, list[ast.stmt]]:
+    """Load again and again, leaving out each statement that plays, until the file loads."""
+    main = program.submission.main
+    skipped: list[ast.stmt] = []
+    while True:
+        recording = program.start(start).finish()
+        ending = recording.ending
+        plays = ending.how is How.WAITING or (ending.how is How.FINISHED and ending.exited)
+        # Once a statement is left out, those that used its results fail through no fault of theirs.
+        if not (plays or (skipped and ending.how in endings.BROKEN_OFF)) or not ending.frames:
+            return recording, skipped
+        line = ending.frames[0].line if ending.frames[0].file == main else 0
+        culprits = [
+            statement
+            for statement in tree.body
+            if statement.lineno <= line <= (statement.end_lineno or 0) and statement not in skipped
+        ]
+        if not culprits or len(skipped) > _MOST_SKIPPED:
+            return recording, skipped
+        skipped.append(culprits[-1])
+        program.module_code = python_source.bytecode(main, tree, skipped)
+
+
+def _match_names(
+    wanted: Sequence[str], written: Collection[str], outline: Outline
+) -> dict[str, str]:
+    found = {name: name for name in wanted if name in written}
+    spare = [name for name in written if name not in wanted and name in outline.definitions]
+    likeness = [
+        (similarity(squashed(name), squashed(other)), name, other)
+        for name in wanted
+        if name not in found
+        for other in spare
+    ]
+    for alike, name, other in sorted(likeness, reverse=True):
+        if alike >= _NEAR_NAME and name not in found and other not in found.values():
+            found[name] = other
+    return found
+
+
+def _name_findings(
+    spec: Spec, found: Mapping[str, str], outline: Outline, places: Places
+) -> Iterator[Finding]:
+    if missing := [name for name in spec.functions() if name not in found]:
+        several = len(missing) > 1
+        yield Finding(
+            kinds.MISSING,
+            f"The function{'s' * several} {listed([f'{name}()' for name in missing])} "
+            f"{'are' if several else 'is'} missing, or empty.",
+            f"Write {'each' if several else 'it'} under exactly that name, outside any other block.",
+            part=missing[0],
+            cases=tuple(case.name for case in spec.cases if case.part in missing),
+            covers=tuple(missing),
+        )
+    for name in spec.functions():
+        if found.get(name, name) != name:
+            yield Finding(
+                kinds.MISNAMED,
+                f"The function {found[name]}() must be named {name}(). It was graded all the same.",
+                "Rename it, and every call of it.",
+                part=name,
+                place=places.at(outline.frame_of(found[name])),
+                expected=name,
+                actual=found[name],
+                tentative=True,
+            )
+
+
+def _notes(recording: Recording, tree: ast.Module) -> Iterator[str]:
+    if chatter := recording.ending.chatter:
+        yield f"Line {chatter.line} prints when the file is loaded. That costs nothing, but remove it."
+    for guard in filter(is_main_guard, tree.body):
+        if any(isinstance(node, ast.Call) for node in ast.walk(guard)):
+            yield f"The calls under the main guard (line {guard.lineno}) were not graded."
+            return

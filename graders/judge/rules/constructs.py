@@ -1,0 +1,73 @@
+"""The `avoid` rule: language features in the code that the required functions use."""
+
+import ast
+from collections.abc import Iterator, Mapping
+
+from graders.judge.finding import Finding
+from graders.judge.outline import walk_code
+from graders.judge.rules.evidence import Evidence
+from graders.run.recording import Frame
+from graders.spec.model import Rule
+
+COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_CONSTRUCTS: Mapping[str, tuple[str, tuple[type[ast.AST], ...]]] = {
+    "class": ("a class", (ast.ClassDef,)),
+    "lambda": ("a lambda", (ast.Lambda,)),
+    "yield": ("`yield`", (ast.Yield, ast.YieldFrom)),
+    "walrus": ("the `:=` operator", (ast.NamedExpr,)),
+    "match": ("a `match` statement", (ast.Match,)),
+    "comprehension": ("a comprehension", COMPREHENSIONS),
+    "global": ("`global`", (ast.Global, ast.Nonlocal)),
+    "try": ("`try`", (ast.Try,)),
+    "async": ("`async`", (ast.AsyncFunctionDef, ast.Await)),
+}
+
+
+def check(rule: Rule, evidence: Evidence) -> Iterator[Finding]:
+    imported = _imported_names(rule, evidence) if "import" in rule.subjects else {}
+    told = set()
+    for part in (name for name in evidence.spec.functions() if name in evidence.found):
+        for name in evidence.own_code(part):
+            for file, definition in evidence.outline.definitions.get(name, ()):
+                for what, line in _uses(definition, rule, imported):
+                    if (what, part) not in told:
+                        told.add((what, part))
+                        yield Finding(
+                            rule.name,
+                            f"{part}() uses {what}.",
+                            "Write this part with what the course has covered.",
+                            part=part,
+                            place=evidence.places.at(Frame(file, line)),
+                            cause=f"{what} {file}:{line}",
+                        )
+
+
+def _uses(
+    definition: ast.stmt, rule: Rule, imported: Mapping[str, str]
+) -> Iterator[tuple[str, int]]:
+    avoided = [_CONSTRUCTS[name] for name in rule.subjects if name in _CONSTRUCTS]
+    nodes = list(walk_code(definition))
+    local = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    local |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    for node in nodes:
+        line = getattr(node, "lineno", definition.lineno)
+        yield from ((what, line) for what, types in avoided if isinstance(node, types))
+        if "decorator" in rule.subjects:
+            yield from (
+                ("a decorator", each.lineno) for each in getattr(node, "decorator_list", ())
+            )
+        if isinstance(node, ast.Name) and node.id in imported and node.id not in local:
+            yield f"the module {imported[node.id]}", line
+
+
+def _imported_names(rule: Rule, evidence: Evidence) -> dict[str, str]:
+    """Each name that comes from a module that is not allowed. An unused import does no harm."""
+    own = {name.split("/")[0].removesuffix(".py") for name in evidence.submission.sources}
+    names = {}
+    for node in (node for tree in evidence.outline.trees.values() for node in ast.walk(tree)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for alias in node.names:
+                module = (getattr(node, "module", None) or alias.name).split(".")[0]
+                if module not in (*rule.allow, *own):
+                    names[alias.asname or alias.name.split(".")[0]] = module
+    return names

@@ -1,0 +1,135 @@
+"""From one recording, and what was expected of it, to findings."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from graders.judge import endings, values
+from graders.judge.diff.differ import Diff, Differ, Difference, data_of
+from graders.judge.excerpts import abridged, around_difference, excerpt
+from graders.judge.finding import Finding, Row
+from graders.judge.places import Places
+from graders.run.recording import How, Recording
+from graders.spec import kinds
+from graders.spec.model import Case, Limits
+
+_HINTS = {
+    kinds.WORDING: "Make the output match the expected text, character for character.",
+    kinds.OMITTED_OUTPUT: "Print the missing line at this point.",
+    kinds.EXTRA_OUTPUT: "Remove this print, or comment it out.",
+    kinds.WRONG_OUTPUT: "Type the same input yourself, and check the values that lead to this line.",
+    kinds.SHIFTED_LABEL: "Check the number that your counter starts from.",
+}
+_FLOW_HINT = "Check the condition that ends your loop, and when it is tested."
+_CRASH_CONTEXT = 8
+
+
+class Script(NamedTuple):
+    """What was expected of a run."""
+
+    # Each step's text, or None where it is not judged.
+    outputs: Sequence[str | None] = ()
+    # After the last step: True if it should wait for more, False if end, None if either will do.
+    goes_on: bool | None = False
+    data: Sequence[str] = ()
+
+
+class Judged(NamedTuple):
+    findings: tuple[Finding, ...]
+    rows: tuple[Row, ...]
+    resembles: bool
+
+    @property
+    def dialogue(self) -> tuple[Row, ...]:
+        return abridged(self.rows, keep_end=bool(self.findings))
+
+
+class RunJudge:
+    def __init__(self, differ: Differ, places: Places) -> None:
+        self._differ, self._places = differ, places
+
+    def judge(self, case: Case, script: Script, recording: Recording, limits: Limits) -> Judged:
+        ending, last = recording.ending, len(recording.steps) - 1
+        waits = ending.how is How.WAITING
+        expected_error = values.raised_as_expected(case, ending)
+        broke = ending.how in endings.BROKEN_OFF and not expected_error
+        unfinished = broke or ending.how is How.CUT_SHORT
+        outputs = script.outputs[:last] if unfinished else script.outputs
+        data = [*data_of(case), *script.data]
+        diff = self._differ.compare(outputs, recording.steps, data, ended=not waits)
+        strayed = not unfinished and script.goes_on is not None and script.goes_on != waits
+        differences = [each for each in diff.differences if not strayed or each.step < last]
+        findings = list(self._output_findings(case, recording, diff, differences))
+        if broke:
+            finding = endings.breakdown(recording, case.whole_program, limits, self._places)
+            rows = diff.rows[: self._flood_shown(recording, diff)]
+            shown = excerpt(rows, range(len(rows), len(rows)), _CRASH_CONTEXT)
+            findings.append(finding._replace(dialogue=shown))
+        elif strayed:
+            findings.append(self._flow_finding(case, recording, diff))
+        elif ending.how is How.FINISHED:
+            findings += values.value_findings(case, ending) if case.call else ()
+            findings += values.file_findings(case, recording, self._differ.spec.comparison)
+        return Judged(tuple(findings), diff.rows, diff.resembles)
+
+    @staticmethod
+    def _flood_shown(recording: Recording, diff: Diff) -> int:
+        """How many rows to show: of endless output, the start says more than the end."""
+        if recording.ending.how not in (How.FLOODED, How.TIMED_OUT):
+            return len(diff.rows)
+        typed = [index for index, row in enumerate(diff.rows) if row.typed is not None]
+        return (typed[-1] + 1 if typed else 0) + 4
+
+    def _output_findings(
+        self, case: Case, recording: Recording, diff: Diff, differences: Sequence[Difference]
+    ) -> Iterator[Finding]:
+        told = set()
+        for each in differences:
+            origins = recording.steps[each.step].origins
+            place = None
+            if each.kind != kinds.OMITTED_OUTPUT:
+                place = self._places.at(origins.get(each.line))
+            is_blank = not (each.expected or each.actual or "").strip()
+            cause = f"{place.file}:{place.line}" if place and not is_blank else each.shape
+            cause = "" if each.kind == kinds.SHIFTED_LABEL else cause + " blank" * is_blank
+            kind = each.kind
+            # A function that says too much is a slip; a program that says a false thing is wrong.
+            if kind == kinds.WRONG_OUTPUT and each.expected is None and not case.whole_program:
+                kind = kinds.EXTRA_OUTPUT
+            if (kind, cause) in told:
+                continue
+            told.add((kind, cause))
+            expected, actual = around_difference(each.expected, each.actual)
+            yield Finding(
+                kind,
+                each.summary,
+                case.hint if case.hint and kind == kinds.WRONG_OUTPUT else _HINTS[kind],
+                place=place or self._places.holding(each.actual or ""),
+                dialogue=excerpt(diff.rows, each.rows),
+                expected=expected,
+                actual=actual,
+                cause=cause or kind,
+                tentative=kind == kinds.SHIFTED_LABEL
+                or (kind == kinds.OMITTED_OUTPUT and not any(row.actual for row in diff.rows)),
+            )
+
+    def _flow_finding(self, case: Case, recording: Recording, diff: Diff) -> Finding:
+        last = len(recording.steps) - 1
+        own = [each for each in diff.differences if each.step == last]
+        start = min((each.rows.start for each in own), default=len(diff.rows))
+        kind, hint = kinds.WRONG_FLOW, case.hint or _FLOW_HINT
+        summary = "The program ends when it should ask for more input."
+        if recording.ending.how is How.WAITING:
+            summary = "The program asks for more input when it should have finished."
+            # All was done, and then comes a question of its own, such as "Press Enter to exit".
+            only_adds = all(each.kind in (kinds.EXTRA_OUTPUT, kinds.WORDING) for each in own)
+            if case.whole_program and only_adds and any(e.kind == kinds.EXTRA_OUTPUT for e in own):
+                kind, hint = kinds.EXTRA_OUTPUT, "Remove this last question."
+        frames = recording.ending.frames
+        return Finding(
+            kind,
+            summary,
+            hint,
+            place=self._places.at(frames[-1]) if frames and kind != kinds.WRONG_FLOW else None,
+            dialogue=excerpt(diff.rows, range(start, len(diff.rows))),
+            cause=f"{case.part}: {summary}",
+        )

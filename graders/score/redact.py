@@ -1,0 +1,46 @@
+"""A report as its student may see it: hidden cases show their outcome and nothing else."""
+
+from graders.judge.finding import CaseResult, Finding
+from graders.score.report import Charge, Report
+
+
+def for_student(report: Report) -> Report:
+    hidden = [case.name for case in report.cases if case.hidden]
+    if not hidden:
+        return report
+    aliases = {name: f"hidden case {number}" for number, name in enumerate(hidden, 1)}
+
+    def renamed(names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(aliases.get(name, name) for name in names)
+
+    def redacted(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
+        shown = [each._replace(cases=renamed(each.cases)) for each in findings if not each.hidden]
+        secret = [each for each in findings if each.hidden]
+        if not secret:
+            return tuple(shown)
+        cases = tuple(dict.fromkeys(name for each in secret for name in renamed(each.cases)))
+        hint = "Read the assignment again, and try inputs that the visible cases do not."
+        return (
+            *shown,
+            Finding(secret[0].kind, "A hidden case fails.", hint, cases=cases, hidden=True),
+        )
+
+    def charges(originals: tuple[Charge, ...]) -> tuple[Charge, ...]:
+        return tuple(charge._replace(findings=redacted(charge.findings)) for charge in originals)
+
+    def case(original: CaseResult) -> CaseResult:
+        if original.hidden:
+            return original._replace(
+                name=aliases[original.name], reason="", part="", call="", dialogue=()
+            )
+        if any(f"'{name}'" in original.reason for name in hidden):
+            return original._replace(reason="It needs a hidden case.")
+        return original
+
+    return report._replace(
+        charges=charges(report.charges),
+        proposals=charges(report.proposals),
+        other_findings=redacted(report.other_findings),
+        cases=tuple(map(case, report.cases)),
+        lost_cases=renamed(report.lost_cases),
+    )
