@@ -1,0 +1,1 @@
+"""The `grade` command: one module for each subcommand, each with `main(arguments) -> int`."""

@@ -1,0 +1,80 @@
+"""`grade doctor`: what this machine can run, and how well it contains it."""
+
+import json
+import platform
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+
+from graders import __version__
+from graders.cli.options import Parser
+from graders.errors import CannotGradeError, SpecError
+from graders.report.layout import Line, Span, paragraph, write_lines
+from graders.run.system import open_launcher
+from graders.run.system.launch import PROTECTIONS
+from graders.run.tools import find_tools, system_paths
+from graders.spec.catalog import available_specs
+from graders.spec.load import load_spec
+from graders.spec.model import Toolchain
+from graders.spec.toolchains import bundled_toolchains
+
+
+def main(arguments: list[str]) -> int:
+    parser = Parser("doctor", "Show which languages and protections this machine offers.")
+    parser.add_argument("--format", choices=["text", "json"], default="text")
+    parser.add_argument("--portable", action="store_true", help="as `grade --portable` would run")
+    options = parser.parse_args(arguments)
+    with closing(open_launcher(options.portable)) as launcher:
+        protections = launcher.protections(system_paths())
+        languages = {
+            toolchain.title: _what_is_missing(toolchain, launcher.runs_commands)
+            for toolchain in _toolchains()
+        }
+    if options.format == "json":
+        ready = {title: not missing for title, missing in languages.items()}
+        print(json.dumps({"format": 1, "languages": ready, "protections": protections}, indent=2))
+    else:
+        write_lines(_lines(languages, protections), sys.stdout)
+    return 0
+
+
+def _toolchains() -> list[Toolchain]:
+    known = dict(bundled_toolchains())
+    for path in available_specs().values():
+        try:
+            known = known | {
+                each.name: known.get(each.name, each) for each in load_spec(path).toolchains
+            }
+        except SpecError:  # `grade list` reports it.
+            continue
+    return list(known.values())
+
+
+def _what_is_missing(toolchain: Toolchain, runs_commands: bool) -> str:
+    if not toolchain.hosted and not runs_commands:
+        return "needs Linux, macOS or WSL"
+    try:
+        find_tools(toolchain)
+    except CannotGradeError:
+        return f"install {toolchain.install or toolchain.run[0]}"
+    return ""
+
+
+def _lines(languages: Mapping[str, str], protections: Mapping[str, bool]) -> Iterator[Line]:
+    def row(good: bool, name: str, text: str) -> Iterator[Line]:
+        mark = Span("yes  ", "green") if good else Span("NO   ", "bold red")
+        return paragraph(text, 2, [mark, Span(f"{name:<17}")], "dim")
+
+    yield [Span(f"grade {__version__}, Python {platform.python_version()}, {platform.system()}")]
+    yield from ([], [Span("Languages", "bold")])
+    for title, missing in languages.items():
+        yield from row(not missing, title, missing)
+    yield from ([], [Span("Protections", "bold")])
+    for name, active in protections.items():
+        yield from row(active, name, PROTECTIONS[name])
+    if not all(protections.values()):
+        yield []
+        yield from paragraph(
+            "Grading works, with limits on time and output, but run only code that you trust. "
+            "Linux 5.13 or later, with Landlock and seccomp, offers every protection."
+        )

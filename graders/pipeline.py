@@ -1,0 +1,78 @@
+"""One submission's way through the stages: intake, run, judge. Scoring it is then pure."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from graders.errors import CannotGradeError, UsageError
+from graders.intake.recognise import recognise
+from graders.intake.submission import assemble
+from graders.intake.upload import Upload
+from graders.judge.assess import assess
+from graders.judge.finding import Assessment
+from graders.run.program import Program
+from graders.run.system.launch import Launcher
+from graders.spec.catalog import BUNDLED, available_specs, course_folder, find_spec
+from graders.spec.load import load_spec
+from graders.spec.model import Spec
+from graders.spec.toolchains import command_toolchain
+from graders.spec.words import read_words
+
+
+class Settings(NamedTuple):
+    seed: int = 0
+    student: str = ""
+    require_sandbox: bool = False
+    # Folders that student code must not read, even if they lie among the system's.
+    hidden: Sequence[Path] = ()
+
+
+def choose_spec(wanted: str | None, upload: Upload, path: Path) -> Spec:
+    """The spec that was asked for, or else the one that the upload, read from `path`, is for."""
+    return load_spec(
+        find_spec(wanted, path) if wanted else recognise(upload, available_specs(path))
+    )
+
+
+def adapted(spec: Spec, words: Path | None = None, command: str | None = None) -> Spec:
+    """The spec with `--words` and `--run` applied."""
+    if words:
+        if not spec.words:
+            raise UsageError(f"{spec.name} uses no word list, so leave out --words.")
+        spec = spec._replace(words=read_words(words, like=spec.words))
+    if command is not None:
+        if any(case.call for case in spec.cases):
+            raise UsageError(f"{spec.name} calls Python functions, so leave out --run.")
+        spec = spec._replace(toolchains=(command_toolchain(command),))
+    return spec
+
+
+def assess_upload(spec: Spec, upload: Upload, launcher: Launcher, settings: Settings) -> Assessment:
+    """Raises UsageError if it holds nothing to grade. A fault of ours gives no grade."""
+    submission = assemble(upload, spec)
+    course = course_folder()
+    secrets = [spec.folder, BUNDLED, Path.cwd(), *settings.hidden]
+    secrets += filter(None, [upload.folder, course and course.parent])
+    try:
+        program = Program(submission, spec.limits, launcher, secrets)
+        try:
+            if settings.require_sandbox:
+                _require_sandbox(program)
+            return assess(spec, program, settings.seed, settings.student)
+        finally:
+            program.close()
+    except CannotGradeError as error:
+        return Assessment(upload.label, notes=submission.notes, ungraded=str(error))
+    except OSError as error:
+        reason = f"This machine could not run the program: {error.strerror or error}."
+        return Assessment(
+            upload.label, ungraded=f"{reason} Check that its temporary folder has room."
+        )
+
+
+def _require_sandbox(program: Program) -> None:
+    if absent := [name for name, active in program.protections().items() if not active]:
+        raise CannotGradeError(
+            f"--require-sandbox was given, and these protections are not active here: "
+            f"{', '.join(absent)}. Run `grade doctor`, or grade on a recent Linux."
+        )

@@ -1,0 +1,13 @@
+"""The output formats, by name. Each module is imported only when it is asked for."""
+
+from importlib import import_module
+
+from graders.score.report import Report
+
+# Each module has `render(report, verbose) -> str`.
+FORMATS = {"text": "text", "json": "json_format"}
+
+
+def render(report: Report, name: str, verbose: bool = False) -> str:
+    rendered: str = import_module(f"graders.report.{FORMATS[name]}").render(report, verbose)
+    return rendered

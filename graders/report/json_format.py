@@ -1,0 +1,104 @@
+"""The report as JSON. Its keys are a contract: add to them, and never change one."""
+
+import json
+
+from graders import __version__
+from graders.judge.finding import CaseResult, Finding, Place, Row
+from graders.score.report import Report
+
+FORMAT = 1
+
+
+def render(report: Report, verbose: bool = False) -> str:
+    return json.dumps(as_object(report, verbose), indent=2, allow_nan=False) + "\n"
+
+
+def as_object(report: Report, verbose: bool = False) -> dict[str, object]:
+    groups = [(charge.code, "charged", charge.findings) for charge in report.charges]
+    groups += [(charge.code, "proposed", charge.findings) for charge in report.proposals]
+    return {
+        "format": FORMAT,
+        "assignment": report.assignment,
+        "submission": report.submission,
+        "status": report.status,
+        "reason": report.reason or None,
+        "points": _number(report.points),
+        "score": None if report.score is None else _number(report.score),
+        "codes": report.codes,
+        "proposed": report.proposed,
+        "extras": report.extras,
+        "score_if_confirmed": {each.code: each.score_if_confirmed for each in report.proposals},
+        "deductions": [{"label": label, "points": _number(n)} for label, n in report.deductions],
+        "additions": [{"label": label, "points": _number(n)} for label, n in report.additions],
+        "waived": report.waived,
+        "comment": report.comment or None,
+        "needs_review": report.needs_review,
+        "notes": report.notes,
+        "cases": [_case(case, verbose) for case in report.cases],
+        "withheld": report.withheld,
+        "findings": [
+            *(_finding(each, code, state) for code, state, findings in groups for each in findings),
+            *(_finding(each, None, None) for each in report.other_findings),
+        ],
+        "measures": dict(report.measures),
+        "language": report.language or None,
+        "protections": dict(report.protections),
+        "seed": report.seed,
+        "version": __version__,
+    }
+
+
+def _number(points: float) -> float:
+    return int(points) if points == int(points) else round(points, 2)
+
+
+def _case(case: CaseResult, verbose: bool) -> dict[str, object]:
+    fields: dict[str, object] = {
+        "name": case.name,
+        "outcome": case.outcome,
+        "reason": case.reason or None,
+        "part": case.part or None,
+        "extra": case.extra or None,
+        "hidden": case.hidden,
+    }
+    return fields | ({"dialogue": list(map(_row, case.dialogue))} if verbose else {})
+
+
+def _finding(finding: Finding, code: str | None, state: str | None) -> dict[str, object]:
+    return {
+        "code": code,
+        "state": state,
+        "kind": finding.kind,
+        "summary": finding.summary,
+        "hint": finding.hint or None,
+        "part": finding.part or None,
+        "cases": finding.cases,
+        "call": finding.call or None,
+        "place": finding.place and _place(finding.place),
+        "trail": list(map(_place, finding.trail)),
+        "expected": finding.expected,
+        "actual": finding.actual,
+        "detail": finding.detail or None,
+        "dialogue": list(map(_row, finding.dialogue)),
+    }
+
+
+def _place(place: Place) -> dict[str, object]:
+    return {
+        "file": place.file,
+        "line": place.line,
+        "column": place.column or None,
+        "function": place.function or None,
+        "text": place.text,
+    }
+
+
+def _row(row: Row) -> dict[str, object]:
+    if row.omitted:
+        return {"omitted": row.omitted}
+    return {
+        "expected": row.expected,
+        "actual": row.actual,
+        "typed": row.typed,
+        "differs": row.differs,
+    }

@@ -1,0 +1,65 @@
+"""Sentences about a report that every format words alike."""
+
+from collections import Counter
+
+from graders.judge.finding import FAILED, INCONCLUSIVE, PASSED, SKIPPED, Finding, Place
+from graders.score.report import Charge, Report
+from graders.text import amount, counted, listed
+
+
+def score_line(report: Report) -> str:
+    if report.score is None:
+        return "No grade"
+    return f"{amount(report.score)} / {amount(report.points)}"
+
+
+def arithmetic(report: Report) -> str:
+    """Such as `100 - 10 (J) + 3.33 (extra 1) = 93.33`, or "" when nothing was added or taken."""
+    if report.score is None or not (report.deductions or report.additions):
+        return ""
+    taken = "".join(f" - {amount(points)} ({label})" for label, points in report.deductions)
+    added = "".join(f" + {amount(points)} ({label})" for label, points in report.additions)
+    below_zero = sum(term.points for term in report.deductions) > report.points
+    floor = ", but never under 0" + "," * bool(added) if below_zero else ""
+    return f"{amount(report.points)}{taken}{floor}{added} = {amount(report.score)}"
+
+
+def proposal_line(proposal: Charge) -> str:
+    replaces = f" It would replace {listed(proposal.replaces)}." if proposal.replaces else ""
+    return (
+        f"It costs nothing yet. If a grader confirms it, the score is "
+        f"{amount(proposal.score_if_confirmed or 0)}.{replaces}"
+    )
+
+
+def tally(report: Report) -> str:
+    """How the required cases went."""
+    required = [case for case in report.cases if not case.extra]
+    counts = Counter(case.outcome for case in required)
+    outcomes = [each for each in (PASSED, FAILED, SKIPPED, INCONCLUSIVE) if counts[each]]
+    told = ", ".join(f"{counts[outcome]} {outcome}" for outcome in outcomes)
+    line = f"{counted(len(required), 'case')}: {told}." if required else ""
+    if report.withheld:
+        line += f" {counted(report.withheld, 'hidden case')} more will run when it is handed in."
+    return line.strip()
+
+
+def working_parts(report: Report) -> list[str]:
+    """The functions, or else the cases, in which nothing was found."""
+    outcomes: dict[str, set[str]] = {}
+    for case in report.cases:
+        if not case.extra:
+            outcomes.setdefault(case.part or case.name, set()).add(case.outcome)
+    return [name for name, found in outcomes.items() if found == {PASSED}]
+
+
+def seen_in(finding: Finding) -> str:
+    """The case and call that show the finding."""
+    case = f"Case '{finding.cases[0]}'" if finding.cases else ""
+    more = f" and {len(finding.cases) - 1} more" if len(finding.cases) > 1 else ""
+    call = finding.call if finding.call not in case else ""
+    return ": ".join(filter(None, [case + more, call])) if case else call.capitalize()
+
+
+def where(place: Place) -> str:
+    return f"{place.file}, line {place.line}" + (f", in {place.function}" if place.function else "")

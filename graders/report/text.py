@@ -1,0 +1,117 @@
+"""The report for a person at a terminal: the score first, then each code with its evidence."""
+
+from collections.abc import Iterator, Sequence
+
+from graders.judge.finding import FAILED, INCONCLUSIVE, PASSED, CaseResult, Finding
+from graders.report import phrases
+from graders.report.evidence import dialogue_lines, finding_lines
+from graders.report.layout import Line, Span, as_plain, paragraph
+from graders.score.report import Charge, Report
+from graders.text import amount, counted, listed
+
+_MOST_FINDINGS_A_CODE = 4
+_OUTCOME_STYLES = {PASSED: "green", FAILED: "red", INCONCLUSIVE: "yellow"}
+
+
+def render(report: Report, verbose: bool = False) -> str:
+    return as_plain(report_lines(report, verbose))
+
+
+def report_lines(report: Report, verbose: bool = False) -> Iterator[Line]:
+    yield from _heading(report)
+    for charge in report.charges:
+        yield from charge_lines(charge, verbose)
+    for proposal in report.proposals:
+        yield from charge_lines(proposal, verbose)
+    yield from _findings(report.other_findings, verbose, gap_first=True)
+    if remarks := list(_remarks(report)):
+        yield []
+        yield from remarks
+    if verbose:
+        for case in report.cases:
+            yield from case_lines(case, report.by_cases)
+    if tally := phrases.tally(report):
+        yield []
+        hint = "" if verbose or report.passed else " Add -v to see each one."
+        yield from paragraph(tally + hint, style="dim")
+
+
+def _heading(report: Report) -> Iterator[Line]:
+    yield from paragraph(f"{report.title}: {report.submission}", style="dim")
+    if report.score is None:
+        yield from paragraph(report.reason, lead=[Span("No grade: ", "bold yellow")])
+        return
+    colour = "green" if report.passed else "red"
+    line = [Span(f"Score: {phrases.score_line(report)}", f"bold {colour}")]
+    if not report.by_cases:
+        line.append(Span(f"    Codes: {' '.join(report.codes) or 'none'}", "bold"))
+    if report.proposed:
+        line.append(Span(f"    Proposed: {' '.join(report.proposed)}", "bold yellow"))
+    yield line
+    if arithmetic := phrases.arithmetic(report):
+        yield from paragraph(arithmetic)
+
+
+def charge_lines(charge: Charge, verbose: bool = False) -> Iterator[Line]:
+    """A charged or proposed code, with its evidence."""
+    yield []
+    if charge.score_if_confirmed is None:
+        lead = Span(f"{charge.code}  -{amount(charge.cost)}  ", "bold red")
+        yield from paragraph(charge.means, lead=[lead])
+    else:
+        yield from paragraph(charge.means, lead=[Span(f"{charge.code}  proposed  ", "bold yellow")])
+        yield from paragraph(phrases.proposal_line(charge), 3)
+    if not charge.findings:
+        yield from paragraph("A grader added this code.", 3)
+    yield from _findings(charge.findings, verbose, gap_first=False)
+
+
+def _findings(findings: Sequence[Finding], verbose: bool, gap_first: bool) -> Iterator[Line]:
+    shown = findings if verbose else findings[:_MOST_FINDINGS_A_CODE]
+    for number, finding in enumerate(shown):
+        if number or gap_first:
+            yield []
+        yield from finding_lines(finding)
+    if more := len(findings) - len(shown):
+        yield []
+        yield from paragraph(f"Add -v to see {counted(more, 'more finding')}.", 3, style="dim")
+
+
+def _remarks(report: Report) -> Iterator[Line]:
+    def remark(label: str, text: str, style: str = "bold") -> Iterator[Line]:
+        return paragraph(text, lead=[Span(f"{label}: ", style)])
+
+    if any(charge.absorbs for charge in report.charges):
+        if working := phrases.working_parts(report):
+            yield from remark("What works", f"{listed(working)}.", "bold green")
+        yield from remark("Review", "A grader should look at this result before it stands.")
+    for credit in report.credits:
+        worth = f"+{amount(credit.points)}" if credit.counts else "over the limit"
+        yield from remark(f"Extra {credit.name} ({worth})", credit.means, "bold green")
+    missed = {case.extra: case for case in reversed(report.cases) if case.outcome == FAILED}
+    for name in sorted(missed.keys() - {"", *report.extras}):
+        yield from remark(f"Extra {name} (not earned, no cost)", missed[name].reason)
+    for case in report.inconclusive:
+        text = f"'{case.name}' costs nothing, and is left for a grader. {case.reason}"
+        yield from remark("Inconclusive", text, "bold yellow")
+    if report.measures:
+        figures = (f"{name.replace('_', ' ')} {amount(n)}" for name, n in report.measures.items())
+        yield from remark("Measured", ", ".join(figures))
+    if report.waived:
+        yield from remark("Waived by a grader", " ".join(report.waived))
+    if report.comment:
+        yield from remark("Grader's comment", report.comment)
+    for note in report.notes:
+        yield from remark("Note", note)
+
+
+def case_lines(case: CaseResult, with_points: bool = False) -> Iterator[Line]:
+    """One case, with its whole dialogue."""
+    yield []
+    lead = Span(f"{case.outcome:<13}", f"bold {_OUTCOME_STYLES.get(case.outcome, 'dim')}")
+    worth = f" ({amount(case.points)} pt)" if with_points and case.points else ""
+    yield from paragraph(case.name + worth, lead=[lead])
+    for detail in (case.call if case.call not in case.name else "", case.reason):
+        if detail:
+            yield from paragraph(detail, 13, style="dim")
+    yield from dialogue_lines(case.dialogue)
