@@ -11,7 +11,13 @@ from graders.errors import CannotGradeError, GradeError
 from graders.text import printable
 
 # Each command's module, which is imported only when it is asked for.
-COMMANDS = {"list": "list_specs", "doctor": "doctor"}
+COMMANDS = {
+    "list": "list_specs",
+    "doctor": "doctor",
+    "new": "new",
+    "record": "record",
+    "verify": "verify",
+}
 _INTERRUPTED = 130
 
 

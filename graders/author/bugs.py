@@ -1,0 +1,170 @@
+"""The small bugs that can be planted in Python source.
+
+Each is an edit of the text, not of the tree, so that comments and line numbers stay as they are.
+"""
+
+import ast
+import re
+from collections.abc import Iterator, Mapping
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from graders.judge.outline import walk_code
+from graders.run import python_source
+
+FLIPPED, OFF_BY_ONE, OPERATOR = "flipped comparison", "off by one", "changed operator"
+CONDITION, STRING, DROPPED = "flipped condition", "changed string", "dropped statement"
+
+# Each operator as it is written, then what it may become and the kind of bug that this is.
+_SWAPS: Mapping[type[ast.AST], tuple[str, Mapping[str, str]]] = {
+    ast.Eq: ("==", {"!=": FLIPPED}),
+    ast.NotEq: ("!=", {"==": FLIPPED}),
+    ast.Lt: ("<", {">=": FLIPPED, "<=": OFF_BY_ONE}),
+    ast.LtE: ("<=", {">": FLIPPED, "<": OFF_BY_ONE}),
+    ast.Gt: (">", {"<=": FLIPPED, ">=": OFF_BY_ONE}),
+    ast.GtE: (">=", {"<": FLIPPED, ">": OFF_BY_ONE}),
+    ast.In: ("in", {"not in": FLIPPED}),
+    ast.NotIn: ("not in", {"in": FLIPPED}),
+    ast.Is: ("is", {"is not": FLIPPED}),
+    ast.IsNot: ("is not", {"is": FLIPPED}),
+    ast.And: ("and", {"or": OPERATOR}),
+    ast.Or: ("or", {"and": OPERATOR}),
+    ast.Add: ("+", {"-": OPERATOR}),
+    ast.Sub: ("-", {"+": OPERATOR}),
+    ast.Mult: ("*", {"/": OPERATOR}),
+    ast.Div: ("/", {"//": OPERATOR}),
+    ast.FloorDiv: ("//", {"/": OPERATOR}),
+    ast.Mod: ("%", {"//": OPERATOR}),
+}
+# Not imports or definitions: any spec notices their loss, which would flatter it.
+_DROPPABLE = (
+    *(ast.Expr, ast.Assign, ast.AugAssign, ast.AnnAssign),
+    *(ast.Return, ast.Raise, ast.Break, ast.Continue, ast.Delete),
+)
+_STRAY_LETTER = "X"
+
+
+class Bug(NamedTuple):
+    """Replaces the source from `start` to `end`."""
+
+    start: int
+    end: int
+    new: str
+    kind: str
+
+    def planted_in(self, source: str) -> str:
+        return source[: self.start] + self.new + source[self.end :]
+
+
+class Planter:
+    def __init__(self, source: str) -> None:
+        self._source, self._lines = source, source.split("\n")
+        self._starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
+        self._original = _shape(source)
+
+    def bugs_in(self, statement: ast.stmt) -> list[Bug]:
+        """In source order. Each one compiles, and changes the program's tree."""
+        nodes = list(walk_code(statement))
+        # Docstrings and bare annotations do nothing. An f-string's text is changed as a whole.
+        skipped: set[ast.AST] = set()
+        for node in nodes:
+            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+                skipped |= {node, node.value}
+            elif isinstance(node, ast.JoinedStr):
+                skipped |= {*node.values}
+            elif isinstance(node, ast.AnnAssign) and node.value is None:
+                skipped.add(node)
+        bugs = {bug for node in nodes if node not in skipped for bug in self._bugs_at(node)}
+        unchanged = (self._original, None)
+        return [
+            bug for bug in sorted(bugs) if _shape(bug.planted_in(self._source)) not in unchanged
+        ]
+
+    def _span(self, node: ast.expr | ast.stmt) -> tuple[int, int]:
+        def offset(line: int, column: int) -> int:
+            # Python counts columns in bytes.
+            before = self._lines[line - 1].encode()[:column].decode(errors="ignore")
+            return self._starts[line - 1] + len(before)
+
+        end = offset(node.end_lineno or node.lineno, node.end_col_offset or 0)
+        return offset(node.lineno, node.col_offset), end
+
+    def _bugs_at(self, node: ast.AST) -> Iterator[Bug]:
+        if not isinstance(node, ast.expr | ast.stmt):
+            return
+        start, end = self._span(node)
+        text = self._source[start:end]
+        # Before 3.12, Python misplaces what lies within some f-strings.
+        if isinstance(node, ast.expr) and _shape(f"({text})") != _shape(f"({ast.unparse(node)})"):
+            return
+        if isinstance(node, _DROPPABLE):
+            yield Bug(start, end, "pass", DROPPED)
+        for operator, left, right in _operators(node):
+            yield from self._swaps(operator, self._span(left)[1], self._span(right)[0])
+        if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+            yield Bug(start, end, text.removeprefix("not").lstrip(" "), CONDITION)
+        value = node.value if isinstance(node, ast.Constant) else None
+        if isinstance(value, bool):
+            yield Bug(start, end, str(not value), CONDITION)
+        elif isinstance(value, int | float):
+            for other in (value + 1, value - 1):
+                yield Bug(start, end, f"{round(other, 12)}", OFF_BY_ONE)
+        elif isinstance(value, str) or isinstance(node, ast.JoinedStr):
+            for at in _places_for_a_letter(text, _pieces(node)):
+                yield Bug(start + at, start + at, _STRAY_LETTER, STRING)
+
+    def _swaps(self, operator: ast.AST, start: int, end: int) -> Iterator[Bug]:
+        """`start` and `end` bound the gap between its operands, which may hold a comment."""
+        written, swaps = _SWAPS.get(type(operator), ("", {}))
+        gap = re.sub("#.*", lambda comment: " " * len(comment[0]), self._source[start:end])
+        if found := re.search(r"\s+".join(map(re.escape, written.split())), gap):
+            for new, kind in swaps.items():
+                yield Bug(start + found.start(), start + found.end(), new, kind)
+
+
+def _shape(source: str) -> str | None:
+    """The tree, without positions. None if the source does not compile."""
+    try:
+        return ast.dump(python_source.parse("mutant", source))
+    except SyntaxError:
+        return None
+
+
+def _operators(node: ast.AST) -> Iterator[tuple[ast.AST, ast.expr, ast.expr]]:
+    if isinstance(node, ast.Compare):
+        pairs = pairwise([node.left, *node.comparators])
+        yield from ((each, *pair) for each, pair in zip(node.ops, pairs, strict=True))
+    elif isinstance(node, ast.BoolOp):
+        yield from ((node.op, *pair) for pair in pairwise(node.values))
+    elif isinstance(node, ast.BinOp):
+        yield node.op, node.left, node.right
+    elif isinstance(node, ast.AugAssign):
+        yield node.op, node.target, node.value
+
+
+def _pieces(string: ast.AST) -> list[str]:
+    """A string's text, or each stretch of text between an f-string's fields."""
+    parts = string.values if isinstance(string, ast.JoinedStr) else [string]
+    return [str(part.value) for part in parts if isinstance(part, ast.Constant)]
+
+
+def _places_for_a_letter(written: str, pieces: list[str]) -> Iterator[int]:
+    """Where each piece's first visible character is written.
+
+    Found by trial, which leaves prefixes, quotes and escapes to Python's own parser.
+    """
+    at = 0
+    for index, piece in enumerate(pieces):
+        blank = len(piece) - len(piece.lstrip()) if piece.strip() else 0
+        wanted = pieces.copy()
+        wanted[index] = piece[:blank] + _STRAY_LETTER + piece[blank:]
+        for place in range(at, len(written)):
+            try:
+                tree = python_source.parse(
+                    "", f"({written[:place]}{_STRAY_LETTER}{written[place:]})"
+                )
+            except SyntaxError:
+                continue
+            if isinstance(tree.body[0], ast.Expr) and _pieces(tree.body[0].value) == wanted:
+                yield (at := place)
+                break

@@ -1,0 +1,96 @@
+"""How strong a spec is: one bug at a time is planted in a reference, and each result is graded."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from graders.author.bugs import DROPPED, Bug, Planter
+from graders.author.required import required_statements
+from graders.author.workers import Grader
+from graders.intake.submission import assemble
+from graders.intake.upload import Upload, read_upload
+from graders.judge.outline import Outline
+from graders.run import python_source
+from graders.score.report import Report
+from graders.spec.model import Spec
+
+# Most mutants fail one of the first few cases, which spares running the others.
+_FIRST_CASES = 3
+
+
+class Mutant(NamedTuple):
+    spec: Spec
+    upload: Upload
+    file: Path
+    line: int
+    kind: str
+    # The line as it was, and as it is now. A dropped statement leaves nothing.
+    before: str
+    after: str
+
+
+class Fate(NamedTuple):
+    caught: bool
+    # For a survivor: what a grader would still have been told.
+    remark: str = ""
+
+
+def mutants_of(spec: Spec, reference: Path) -> list[Mutant]:
+    """There are none unless the reference is in Python."""
+    upload = read_upload(reference)
+    submission = assemble(upload, spec)
+    if not submission.toolchain.hosted:
+        return []
+    sources, saved_as = submission.sources, submission.saved_as
+    # All in memory, or a helper's mutant would be read from the disk again, as it was.
+    files = {
+        **upload.files,
+        **{saved_as[name]: data for name, data in submission.data.items()},
+        **{saved_as[name]: text.encode() for name, text in sources.items()},
+    }
+    outline = Outline(dict(_trees(sources)), submission.main)
+    planters = {name: Planter(sources[name]) for name in outline.trees}
+    mutants = []
+    for name, statement in required_statements(spec, outline):
+        for bug in planters[name].bugs_in(statement):
+            changed = {saved_as[name]: bug.planted_in(sources[name]).encode()}
+            mutated = upload._replace(files=files | changed, folder=None)
+            file = (upload.folder or reference) / saved_as[name]
+            mutants.append(Mutant(spec, mutated, file, *_described(bug, sources[name])))
+    return mutants
+
+
+def _trees(sources: Mapping[str, str]) -> Iterator[tuple[str, ast.Module]]:
+    for name, text in sources.items():
+        with suppress(SyntaxError):  # A file that is only mentioned may be broken at no cost.
+            yield name, python_source.parse(name, text)
+
+
+def _described(bug: Bug, source: str) -> tuple[int, str, str, str]:
+    index = source.count("\n", 0, bug.start)
+    before, after = (text.split("\n")[index].strip() for text in (source, bug.planted_in(source)))
+    return index + 1, bug.kind, before, "" if bug.kind == DROPPED and after == "pass" else after
+
+
+def fate_of(mutant: Mutant, grade: Grader) -> Fate:
+    """Extra credit catches nothing: a student who attempts none could keep the same bug."""
+    spec = mutant.spec
+    if len(spec.cases) > 2 * _FIRST_CASES:
+        early = grade(spec._replace(cases=spec.cases[:_FIRST_CASES]), mutant.upload)
+        if _charged_for_a_case(early):
+            return Fate(caught=True)
+    report = grade(spec, mutant.upload)
+    if any(term.points for term in report.deductions):
+        return Fate(caught=True)
+    if report.score is None:
+        return Fate(False, f"It gets no grade. {report.reason}")
+    return Fate(False, "A grader would be asked to look at it." if report.needs_review else "")
+
+
+def _charged_for_a_case(report: Report) -> bool:
+    """Findings about the program as a whole, such as that nothing works, need all the cases."""
+    return bool(report.lost_cases) or any(
+        finding.cases for charge in report.charges if charge.cost for finding in charge.findings
+    )

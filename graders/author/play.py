@@ -1,0 +1,63 @@
+"""Running a reference, just as it is graded, while a person does the typing."""
+
+import math
+import sys
+from contextlib import closing
+from pathlib import Path
+
+from graders.errors import UsageError
+from graders.intake.submission import assemble
+from graders.intake.upload import read_upload
+from graders.judge.diff.lines import plain
+from graders.run import python_source
+from graders.run.program import Program, Start
+from graders.run.recording import Recording
+from graders.run.system.launch import Launcher
+from graders.spec.model import END_OF_INPUT, Case, Spec
+from graders.text import printable
+
+
+def play(spec: Spec, case: Case, reference: Path, launcher: Launcher) -> Recording:
+    submission = assemble(read_upload(reference), spec)
+    with closing(Program(submission, spec.limits, launcher, [spec.folder])) as program:
+        if complaint := _build(program):
+            raise UsageError(f"{reference} does not compile. Mend it first.\n{complaint}")
+        session = program.start(Start(case, seed=0, deadline=math.inf))
+        ended_input = False
+        while True:
+            print(printable(plain(session.steps[-1].output)), end="", flush=True)
+            if session.ending:
+                return session.finish()
+            line = _typed_line()
+            if line == END_OF_INPUT and ended_input and not sys.stdin.isatty():
+                raise UsageError(
+                    "The input ran out while the program still asks for more, so nothing was "
+                    "recorded. Give it enough lines to reach its end."
+                )
+            ended_input = line == END_OF_INPUT
+            session.type(line)
+
+
+def _build(program: Program) -> str:
+    """What the compiler objects to, if anything."""
+    submission = program.submission
+    if failed := program.build():
+        return plain(failed.steps[-1].output).strip() or "The build failed."
+    if submission.toolchain.hosted:
+        try:
+            tree = python_source.parse(submission.main, submission.sources[submission.main])
+        except SyntaxError as error:
+            return f"  Line {error.lineno}: {error.msg}"
+        program.module_code = python_source.bytecode(submission.main, tree)
+        program.program_code = program.program_code or program.module_code
+    return ""
+
+
+def _typed_line() -> str:
+    data = sys.stdin.buffer.readline()
+    line = data.decode(errors="replace").rstrip("\r\n") if data else END_OF_INPUT
+    if not sys.stdin.isatty():
+        print(printable(line))
+    elif not data.endswith(b"\n"):
+        print("" if data else END_OF_INPUT)
+    return line

@@ -1,0 +1,113 @@
+"""From a run of the reference to a case in the spec."""
+
+import re
+import stat
+from collections.abc import Mapping
+from pathlib import Path
+
+from graders.author import spec_text
+from graders.author.course import REFERENCES, folder_for, from_here, references_of
+from graders.author.spec_text import Fields
+from graders.author.workers import report_on
+from graders.errors import CannotGradeError, UsageError
+from graders.files import write_atomically
+from graders.intake.upload import read_upload
+from graders.judge.diff.lines import split_lines
+from graders.judge.finding import PASSED
+from graders.run.recording import How, Recording
+from graders.run.system.launch import Launcher
+from graders.spec.model import Case, Placeholder, Spec
+from graders.text import shorten
+
+# A dialogue that rests on chance would fail correct work, so it must hold under other seeds.
+_REPLAYS = 8
+# Correct programs round differently.
+_TOLERANCE = "0.000001"
+
+
+def reference_to_play(spec: Spec) -> Path:
+    solutions = references_of(spec).solutions
+    if not solutions:
+        raise UsageError(
+            f"There is no solution in {from_here(folder_for(spec.path, REFERENCES))}. "
+            "Put one there, or name one with --reference."
+        )
+    # Python needs no compiler, and it alone can have its chance fixed.
+    return from_here(next((path for path in solutions if path.suffix == ".py"), solutions[0]))
+
+
+def observed(spec: Spec, case: Case, recording: Recording) -> Fields:
+    """The keys that say what the run did."""
+    ending = recording.ending
+    raises = ending.errors[0] if case.call and ending.how is How.RAISED and ending.errors else ""
+    # An error raised outside the reference's code comes from a mistake in the call itself.
+    if ending.how is not How.FINISHED and not (raises and ending.frames):
+        why = ": ".join(filter(None, [*ending.errors[:1], ending.message])) or ending.how.value
+        where = f" at line {ending.frames[-1].line}" if ending.frames else ""
+        raise UsageError(
+            f"The reference did not finish, so nothing was recorded. It stopped{where} with: "
+            f"{why}\n  Mend {'the call or ' * bool(case.call)}the reference, and record again."
+        )
+    fields = {}
+    transcript = _transcript(spec, recording)
+    if transcript or not case.call:
+        fields["transcript"] = spec_text.as_block(transcript)
+    if raises:
+        fields["raises"] = raises
+    elif case.call and ending.returned:
+        if (value := spec_text.as_value(ending.returned[0])) is None:
+            raise UsageError(
+                f"The call returns {shorten(repr(ending.returned[0]))}, which a spec cannot hold. "
+                "Record a call that gives plain data, such as one attribute or str() of it."
+            )
+        fields["returns"] = value
+        if _has_float(ending.returned[0]):
+            fields["tolerance"] = _TOLERANCE
+    return fields
+
+
+def _has_float(value: object) -> bool:
+    if isinstance(value, dict):
+        value = list(value.values())
+    return any(map(_has_float, value)) if isinstance(value, list | tuple) else type(value) is float
+
+
+def _transcript(spec: Spec, recording: Recording) -> str:
+    text = ""
+    for step in recording.steps:
+        lines = split_lines(step.output, spec.comparison, prompted=step.typed is not None)
+        text += _with_placeholders("\n".join(lines), spec.placeholders)
+        if step.typed is not None:
+            text += f"<<{step.typed}>>\n"
+        elif lines and spec.comparison.final_blank_lines:
+            text += "\n"
+    return text
+
+
+def _with_placeholders(output: str, placeholders: Mapping[str, Placeholder]) -> str:
+    """Where the spec allows one of several texts, the reference's choice must not become law."""
+    names = {choice: name for name, each in placeholders.items() for choice in each.choices}
+    choices = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+    # Choices that touch stay as they are: two names with nothing between would read as one word.
+    runs = rf"(?<!\w)(?:{choices})+(?!\w)"
+    return re.sub(runs, lambda found: names.get(found[0], found[0]), output)
+
+
+def add_case(path: Path, name: str, fields: Fields, reference: Path, launcher: Launcher) -> None:
+    """Only once the spec is known to load with it, and the reference to pass it."""
+    data = spec_text.with_case(path, name, fields)
+    spec = spec_text.loaded_as(path, data)
+    alone = spec._replace(cases=spec.cases[-1:], rules=())
+    for seed in range(_REPLAYS):
+        report = report_on(launcher, seed, alone, read_upload(reference))
+        if report.score is None:
+            raise CannotGradeError(report.reason)
+        if report.cases[0].outcome != PASSED:
+            raise UsageError(
+                f"The reference fails this case when it is played again. {report.cases[0].reason}\n"
+                "  If it depends on chance or the time, fix that with --call and --given, put a "
+                "placeholder for what varies, or write a referee."
+            )
+    mode = stat.S_IMODE(path.stat().st_mode)
+    write_atomically(path, data)
+    path.chmod(mode)

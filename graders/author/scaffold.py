@@ -1,0 +1,80 @@
+"""Laying out a new assignment in a course. Nothing that is already there is touched."""
+
+import os
+import re
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from string import Template
+
+from graders.author.course import REFERENCES, SAMPLES, SPECS, from_here
+from graders.author.samples import FAILING
+from graders.errors import UsageError, suggest
+from graders.files import read_text, write_atomically
+from graders.intake.upload import is_junk
+from graders.spec.catalog import available_specs
+from graders.spec.load import SPEC_NAME
+
+_TEMPLATES = Path(__file__).with_name("template")
+
+
+def lay_out(root: Path, name: str) -> list[Path]:
+    """A working spec, its reference and a sample. Returns the new files."""
+    _check_name(name)
+    file = f"{name.replace('-', '_')}.py"
+    title = re.sub("[-_]+", " ", name)
+    blanks = {"name": name, "file": file, "title": title[0].upper() + title[1:]}
+
+    def filled(template: str) -> bytes:
+        return Template(read_text(_TEMPLATES / template)).substitute(blanks).encode()
+
+    return _create(
+        {
+            root / SPECS / name: {SPEC_NAME: filled("spec.yaml.in")},
+            root / REFERENCES / name: {file: filled("reference.py.in")},
+            root / SAMPLES / name: {f"{FAILING}/ignores_the_name/{file}": filled("sample.py.in")},
+        }
+    )
+
+
+def copy_spec(root: Path, name: str, source: str) -> list[Path]:
+    """Another spec with its referees and support files, for the course to change."""
+    _check_name(name)
+    known = available_specs()
+    if source not in known:
+        raise UsageError(f"There is no spec '{source}' to copy. {suggest(source, known)}")
+    folder = known[source].parent
+    paths = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*"))}
+    files = {
+        inner: path.read_bytes()
+        for inner, path in paths.items()
+        if path.is_file() and not is_junk(inner)
+    }
+    return _create({root / SPECS / name: files})
+
+
+def _check_name(name: str) -> None:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}", name):
+        raise UsageError(
+            f"'{name}' cannot name an assignment. Use up to 60 letters, digits, - and _, "
+            "starting with a letter or a digit, as in lab-3."
+        )
+
+
+def _create(folders: Mapping[Path, Mapping[str, bytes]]) -> list[Path]:
+    """All of the folders, or none of them."""
+    for folder in folders:
+        if os.path.lexists(folder):
+            raise UsageError(
+                f"{from_here(folder)} is already there, so nothing was written. "
+                "Choose another name, or move it away first."
+            )
+    files = {folder / name: data for folder in folders for name, data in folders[folder].items()}
+    try:
+        for path, data in files.items():
+            write_atomically(path, data)
+    except BaseException:
+        for folder in folders:
+            shutil.rmtree(folder, ignore_errors=True)
+        raise
+    return list(files)

@@ -1,0 +1,82 @@
+"""Checking a spec against its references and samples."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from graders.author.course import SAMPLES, folder_for, references_of
+from graders.author.samples import CLEAN, samples_in, spelled, verdict_of
+from graders.author.workers import Grader
+from graders.errors import UsageError
+from graders.intake.choose import toolchain_for
+from graders.intake.upload import read_upload
+from graders.judge.finding import FAILED, INCONCLUSIVE
+from graders.report.phrases import score_line
+from graders.score.report import Report
+from graders.spec.model import Spec
+
+
+class Check(NamedTuple):
+    spec: Spec
+    path: Path
+    # What a sample must get. A reference has None: it must earn full marks.
+    verdict: frozenset[str] | None = None
+
+
+class Checked(NamedTuple):
+    check: Check
+    # Empty when all is as it should be.
+    problem: str = ""
+    evidence: str = ""
+    ungraded: bool = False
+
+
+def checks_of(spec: Spec) -> list[Check]:
+    folder = folder_for(spec.path, SAMPLES)
+    # A program outside any verdict's folder would otherwise never be checked.
+    strays = [
+        Check(spec, path, frozenset())
+        for path in sorted(folder.glob("*.*"))
+        if path.is_file() and toolchain_for(path.name, b"", spec.toolchains)
+    ]
+    return [
+        *(Check(spec, path) for path in references_of(spec).solutions),
+        *(Check(spec, sample.path, sample.verdict) for sample in samples_in(folder)),
+        *strays,
+    ]
+
+
+def run_check(check: Check, grade: Grader) -> Checked:
+    if check.path.parent == folder_for(check.spec.path, SAMPLES):
+        return Checked(check, f"It has no verdict. Move it into a folder such as {CLEAN}/.")
+    try:
+        report = grade(check.spec, read_upload(check.path))
+    except UsageError as error:
+        return Checked(check, str(error))
+    verdict = verdict_of(report)
+    if verdict == check.verdict:
+        return Checked(check)
+    if report.score is None:
+        return Checked(check, report.reason, ungraded=True)
+    if check.verdict is None:
+        return Checked(check, shortfall(report), first_fault(report))
+    problem = f"Its folder says {spelled(check.verdict)}, but it gets {spelled(verdict)}."
+    return Checked(check, problem, first_fault(report))
+
+
+def shortfall(report: Report) -> str:
+    """Why a graded program is no model solution, or "" if it is one."""
+    if not report.passed:
+        codes = f" (codes: {' '.join(report.codes)})" if report.codes else ""
+        return f"A reference must earn full marks, but it gets {score_line(report)}{codes}."
+    if report.proposed:
+        return f"A reference must leave no doubt, but {' '.join(report.proposed)} is proposed."
+    if any(case.outcome in (FAILED, INCONCLUSIVE) for case in report.cases):
+        return "A reference must pass every case that applies to it."
+    return ""
+
+
+def first_fault(report: Report) -> str:
+    for case in report.cases:
+        if case.outcome in (FAILED, INCONCLUSIVE):
+            return f"Case '{case.name}': {case.reason}"
+    return report.findings[0].summary if report.findings else ""
