@@ -4,7 +4,7 @@ import sys
 
 from graders.cli.options import Parser
 from graders.errors import SpecError
-from graders.report.layout import Span, paragraph, write_lines
+from graders.report.layout import Line, Span, paragraph, write_lines
 from graders.spec.catalog import BUNDLED, available_specs
 from graders.spec.load import load_spec
 from graders.text import amount, listed
@@ -16,7 +16,8 @@ def main(arguments: list[str]) -> int:
     )
     specs = available_specs()
     width = max(map(len, specs), default=0) + 2
-    lines, status = [], 0
+    lines: list[Line] = []
+    status = 0
     for name, path in sorted(specs.items()):
         lead = [Span(name.ljust(width), "bold")]
         try:

@@ -45,7 +45,6 @@ def choose_program(upload: Upload, spec: Spec) -> tuple[str, Toolchain]:
         name: toolchain
         for name, data in upload.files.items()
         if (toolchain := toolchain_for(name, data, spec.toolchains))
-        and PurePosixPath(name).name not in [path.name for path in toolchain.support]
         and not foreign_kind(name, data)
     }
     if not found:

@@ -45,7 +45,7 @@ def assemble(upload: Upload, spec: Spec) -> Submission:
     wanted = dict(belongings.found)
     if not upload.named:
         wanted = _rest_of_folder(files, own_name, belongings) | wanted
-    supplied = {path.name for path in toolchain.support}
+    supplied = {path.name for path in toolchain.support if path.is_file()}
 
     sources, data, saved_as = {main: text}, {}, {main: chosen}
     for name, saved in wanted.items():

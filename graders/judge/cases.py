@@ -126,10 +126,10 @@ class CaseRunner:
         recordings = [recording for recording, _ in play.runs]
         outcome, reason = FAILED if findings else PASSED, findings[0].summary if findings else ""
         broke = any(finding.kind in kinds.BREAKDOWNS for finding in findings)
-        if case.given and case.whole_program and not case.referee and not broke:
-            if not recordings[0].given_used:
-                findings, outcome = [], SKIPPED
-                reason = f"The program does not call {', '.join(case.given)}()."
+        counts_on_given = case.given and case.whole_program and not case.referee
+        if counts_on_given and not broke and not recordings[0].given_used:
+            findings, outcome = [], SKIPPED
+            reason = f"The program does not call {', '.join(case.given)}()."
         if not findings and any(each.ending.how is How.CUT_SHORT for each in recordings):
             outcome, reason = INCONCLUSIVE, OUT_OF_TIME
         elif not findings and (play.inconclusive or play.skipped):

@@ -128,7 +128,7 @@ class Game:
         return self.read()
 
     def expect(self, text: str, *data: str) -> None:
-        """The exact text that `read` should have given. `data` are words in it that carry meaning."""
+        """The exact text that `read` should have given. `data` are values that it must show."""
         self._play.outputs[len(self._play.session.steps) - 1] = text
         self._play.data += data
 

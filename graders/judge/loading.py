@@ -120,7 +120,7 @@ def _name_findings(
             kinds.MISSING,
             f"The function{'s' * several} {listed([f'{name}()' for name in missing])} "
             f"{'are' if several else 'is'} missing, or empty.",
-            f"Write {'each' if several else 'it'} under exactly that name, outside any other block.",
+            f"Write {'each' if several else 'it'} under exactly that name, with no indent.",
             part=missing[0],
             cases=tuple(case.name for case in spec.cases if case.part in missing),
             covers=tuple(missing),
@@ -141,7 +141,7 @@ def _name_findings(
 
 def _notes(recording: Recording, tree: ast.Module) -> Iterator[str]:
     if chatter := recording.ending.chatter:
-        yield f"Line {chatter.line} prints when the file is loaded. That costs nothing, but remove it."
+        yield f"Line {chatter.line} prints as the file loads. That costs nothing, but remove it."
     for guard in filter(is_main_guard, tree.body):
         if any(isinstance(node, ast.Call) for node in ast.walk(guard)):
             yield f"The calls under the main guard (line {guard.lineno}) were not graded."

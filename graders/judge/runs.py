@@ -16,7 +16,7 @@ _HINTS = {
     kinds.WORDING: "Make the output match the expected text, character for character.",
     kinds.OMITTED_OUTPUT: "Print the missing line at this point.",
     kinds.EXTRA_OUTPUT: "Remove this print, or comment it out.",
-    kinds.WRONG_OUTPUT: "Type the same input yourself, and check the values that lead to this line.",
+    kinds.WRONG_OUTPUT: "Type the same input yourself, and check the values behind this line.",
     kinds.SHIFTED_LABEL: "Check the number that your counter starts from.",
 }
 _FLOW_HINT = "Check the condition that ends your loop, and when it is tested."

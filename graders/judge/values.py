@@ -128,8 +128,8 @@ def file_findings(case: Case, recording: Recording, ignore: Comparison) -> Itera
             [line for line in split_lines(text, ignore, False) if line or not ignore.blank_lines]
             for text in (content, recording.files[name])
         )
-        keys = ([folded(line, ignore) for line in lines] for lines in (expected, actual))
-        for tag, first, last, start, stop in SequenceMatcher(None, *keys).get_opcodes():
+        ours, theirs = ([folded(line, ignore) for line in lines] for lines in (expected, actual))
+        for tag, first, last, start, stop in SequenceMatcher(None, ours, theirs).get_opcodes():
             if tag != "equal":
                 pairs = zip_longest(expected[first:last], actual[start:stop])
                 rows = [Row(line, line) for line in actual[:start]]

@@ -95,7 +95,8 @@ def _in_view(expected: list[Stretch], actual: list[Stretch]) -> tuple[list[Stret
 def _fitted(stretches: list[Stretch]) -> list[Stretch]:
     if cells("".join(each.text for each in stretches)) <= _ROOM:
         return stretches
-    fitted, room = [], _ROOM
+    fitted: list[Stretch] = []
+    room = _ROOM
     for text, differs in stretches:
         if cells(text) > room - 3:
             return [*fitted, Stretch(clipped(text + " " * 4, max(room, 3)), differs)]

@@ -13,7 +13,9 @@ from graders.run.system.launch import Launch, Launcher, Pause
 from graders.text import decode
 
 CONTROL_CODES = re.compile(
-    r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)|\x1b[()][0-9A-B]|\x1b[c=>78]"
+    r"\x1b\[[0-?]*[ -/]*[@-~]"  # Colours and cursor movements.
+    r"|\x1b\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)"  # Window titles and links.
+    r"|\x1b[()][0-9A-B]|\x1b[c=>78]"
 )
 # How run-times word a fatal error. A failing status alone may be a `void main` or an `exit(1)`.
 _ERROR_REPORT = re.compile(

@@ -83,7 +83,7 @@ def _home(command: tuple[str, ...]) -> str:
 
 
 def _installation(tool: Path) -> list[str]:
-    """The folder that the tool was installed in, unless that is also where a person keeps things."""
+    """The folder that the tool was installed in, unless a person keeps things there too."""
     root = tool.parent.parent.resolve()
     personal = (Path.home().resolve() / ".local", Path.cwd())
     if tool.parent.name in ("bin", "shims") and not any(p.is_relative_to(root) for p in personal):

@@ -59,7 +59,8 @@ def extend_toolchains(
         if "support" in fields:
             settings["support"] = _support(fields["support"], folder)
         toolchain = known.get(name, Toolchain(name, name))._replace(**settings)
-        if toolchain.driver and toolchain.driver not in [path.name for path in toolchain.support]:
+        places = [path.parent / toolchain.driver for path in toolchain.support]
+        if toolchain.driver and not any(place.is_file() for place in places):
             raise entry.error(
                 f"The driver '{toolchain.driver}' is not a support file.",
                 "List it under `support:` too.",

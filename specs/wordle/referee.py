@@ -50,7 +50,7 @@ def _learn_word(game: Game) -> str:
     for attempt in range(_ATTEMPTS):
         if not game.waiting and not game.crashed:
             game.fail("The game ends without asking for a guess.", "Call play_turn in a loop.")
-        turns = []
+        turns: list[tuple[str, str]] = []
         for guess in GUESSES[:TURNS]:
             if game.waiting and not (turns and colours_in(turns[-1][1]) == WON):
                 turns.append((guess, game.type(guess)))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from graders.judge.finding import Finding
 from graders.judge.rules.evidence import Evidence
+from graders.judge.rules.header_words import FILLER, GRAMMAR
 from graders.run.recording import Frame
 from graders.spec.model import Rule
 from graders.text import squashed
@@ -20,174 +21,17 @@ _DATE = re.compile(
     rf"|\b\d{{1,2}}(?:st|nd|rd|th)?[-. ]*(?:of )?{_MONTH}\b",
     re.IGNORECASE,
 )
-_GRAMMAR = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "are",
-        "as",
-        "at",
-        "be",
-        "by",
-        "for",
-        "from",
-        "has",
-        "have",
-        "i",
-        "in",
-        "into",
-        "is",
-        "it",
-        "its",
-        "my",
-        "of",
-        "on",
-        "one",
-        "or",
-        "our",
-        "that",
-        "the",
-        "their",
-        "then",
-        "this",
-        "to",
-        "use",
-        "uses",
-        "using",
-        "was",
-        "we",
-        "when",
-        "where",
-        "which",
-        "with",
-        "you",
-        "your",
-    ]
-)
-# Words of a header that are nobody's name.
-_FILLER = _GRAMMAR | frozenset(
-    [
-        "all",
-        "am",
-        "assignment",
-        "author",
-        "authors",
-        "autumn",
-        "class",
-        "code",
-        "comment",
-        "comments",
-        "computer",
-        "course",
-        "created",
-        "credit",
-        "cs",
-        "csc",
-        "csci",
-        "date",
-        "dd",
-        "description",
-        "due",
-        "edited",
-        "enter",
-        "extra",
-        "fall",
-        "file",
-        "final",
-        "first",
-        "firstname",
-        "four",
-        "friday",
-        "full",
-        "function",
-        "functions",
-        "game",
-        "goes",
-        "header",
-        "helper",
-        "here",
-        "homework",
-        "hw",
-        "id",
-        "implementation",
-        "import",
-        "imports",
-        "insert",
-        "intro",
-        "introduction",
-        "lab",
-        "last",
-        "lastname",
-        "list",
-        "main",
-        "mm",
-        "modified",
-        "module",
-        "modules",
-        "monday",
-        "na",
-        "name",
-        "names",
-        "no",
-        "none",
-        "number",
-        "part",
-        "pm",
-        "proj",
-        "program",
-        "programming",
-        "project",
-        "purpose",
-        "put",
-        "py",
-        "python",
-        "random",
-        "saturday",
-        "science",
-        "section",
-        "simple",
-        "solution",
-        "spring",
-        "starter",
-        "step",
-        "student",
-        "submission",
-        "submitted",
-        "summer",
-        "sunday",
-        "surname",
-        "task",
-        "tbd",
-        "template",
-        "thursday",
-        "title",
-        "today",
-        "todays",
-        "todo",
-        "tuesday",
-        "turned",
-        "updated",
-        "version",
-        "wednesday",
-        "winter",
-        "word",
-        "words",
-        "write",
-        "written",
-        "xx",
-        "xxx",
-        "xxxx",
-        "yourname",
-        "yy",
-        "yyyy",
-    ]
-)
 _COMMENT = re.compile(
-    r"""\s*(?:[rRuU]?(?P<quotes>"{3}|'{3})(?P<long>[\s\S]*?)(?P=quotes)|/\*(?P<block>[\s\S]*?)\*/"""
-    r"""|\(\*(?P<starred>[\s\S]*?)\*\)|\{(?P<braced>[^}]*)\}|(?:__\w+__ *= *)?(?P<quote>["'])(?P<short>.*)(?P=quote)"""
-    r"""|(?P<skipped>(?:#!|#\s*include|<\?php|import |from |package |using |use |program ).*)"""
-    r"""|(?:#|//|--|;|%)(?P<line>.*))"""
+    r"""\s*(?:
+        [rRuU]? (?P<quotes>"{3}|'{3}) (?P<long>[\s\S]*?) (?P=quotes)
+      | /\* (?P<block>[\s\S]*?) \*/
+      | \(\* (?P<starred>[\s\S]*?) \*\)
+      | \{ (?P<braced>[^}]*) \}
+      | (?:__\w+__\ *=\ *)? (?P<quote>["']) (?P<short>.*) (?P=quote)
+      | (?P<skipped>(?:\#!|\#\s*include|<\?php|(?:import|from|package|using|use|program)\ ).*)
+      | (?:\#|//|--|;|%) (?P<line>.*)
+    )""",
+    re.VERBOSE,
 )
 
 
@@ -229,7 +73,7 @@ def check(rule: Rule, evidence: Evidence) -> Iterator[Finding | str]:
         if subject == "date" and not _DATE.search(header):
             yield "The comment at the top has no date. That costs nothing, but add it."
         elif subject not in ("name", "date") and squashed(subject) not in squashed(header):
-            yield f"The comment at the top does not say '{subject}'. That costs nothing, but add it."
+            yield f"The comment at the top lacks '{subject}'. That costs nothing, but add it."
 
 
 def _comments(source: str) -> tuple[list[str], list[str]]:
@@ -263,7 +107,7 @@ def _could_be_name(line: str, known: set[str], strict: bool = False) -> bool:
     if (
         labelled
         and any(
-            len(w) > 1 and w not in _FILLER | known for w in _words(_DATE.sub(" ", labelled[1]))[:2]
+            len(w) > 1 and w not in FILLER | known for w in _words(_DATE.sub(" ", labelled[1]))[:2]
         )
         and (
             re.match(r"(?i)\W*(?:\w+ )?(?:name|author|by|student)\b", line)
@@ -276,13 +120,13 @@ def _could_be_name(line: str, known: set[str], strict: bool = False) -> bool:
         unknown = [
             w
             for w in written
-            if (len(w) > 1 or not w.isascii()) and not {*_words(w)} <= _FILLER | known
+            if (len(w) > 1 or not w.isascii()) and not {*_words(w)} <= FILLER | known
         ]
         # Scripts without capitals count as capitalised.
         capitalised = [word for word in unknown if not word[0].islower()]
         if len(capitalised) > 1 or any(not word.isascii() for word in unknown):
             return True
-        is_prose = len(written) > 2 and any(word.lower() in _GRAMMAR for word in written)
+        is_prose = len(written) > 2 and any(word.lower() in GRAMMAR for word in written)
         if unknown and not is_prose and (not strict or len(unknown) == len(written) == 2):
             return True
     return False

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable
 from types import FrameType, ModuleType
+from typing import Any
 
 _END_OF_INPUT = b"\x04"
 _CLEAR_SCREEN = "\x1b[H\x1b[2J"
@@ -82,7 +83,7 @@ class Keyboard(io.RawIOBase):
     def fileno(self) -> int:
         return 0
 
-    def readinto(self, buffer: bytearray) -> int:  # type: ignore[override]
+    def readinto(self, buffer: Any) -> int:
         self._before(self.hidden)
         line = os.read(0, len(buffer)).removeprefix(_END_OF_INPUT)
         self._after()

@@ -20,7 +20,7 @@ def fix_chance(seed: int) -> None:
     random.Random.seed = seed_from_entropy  # type: ignore[method-assign]
     random.seed = vars(random)["_inst"].seed
     random.seed()
-    os.urandom = vars(random)["_urandom"] = entropy.randbytes  # type: ignore[assignment]
+    os.urandom = vars(random)["_urandom"] = entropy.randbytes
 
 
 class Clock:

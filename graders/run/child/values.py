@@ -1,5 +1,7 @@
 """Python values as plain JSON, so that the grader never unpickles or evaluates anything."""
 
+from collections.abc import Iterator
+
 _MOST_DEPTH = 30
 _MOST_ITEMS = 100_000
 
@@ -39,6 +41,6 @@ def _encode(value: object, depth: int, room: list[int]) -> object:
         return ["dict", pairs]
     for container in (list, tuple, set, frozenset):
         if issubclass(kind, container):
-            items = container.__iter__(value)  # type: ignore[arg-type]
+            items: Iterator[object] = container.__iter__(value)  # type: ignore[arg-type]
             return [container.__name__, [_encode(item, depth + 1, room) for item in items]]
     return ["other", f"a {kind.__name__} object"]

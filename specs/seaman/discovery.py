@@ -1,0 +1,62 @@
+"""Finding out how a program takes its word, and what to make of one that shows no mask."""
+
+import re
+from typing import NoReturn
+
+from graders import Game
+
+from .match import Manner, Match
+from .screen import blank_beside, shows
+
+WORD, FIRST_HIT = "hello", "e"
+_OTHER_WORD = "harbour"
+_GAME_WORDS = re.compile(r"(?i)guess|miss|wrong|seaman|hangman|lives")
+
+
+def discover(game: Game) -> Manner:
+    """Try each way of entering the word until a hit shows in a mask."""
+    spelled = Match(game, Manner(False, False), WORD).asked_for_the_word_again
+    for manner in (Manner(way, case) for way in (spelled, not spelled) for case in (False, True)):
+        # The wrong way may well crash a correct program.
+        game.excuse()
+        match = Match(game, manner, WORD)
+        if game.waiting and (blank := blank_beside(match.guess(FIRST_HIT), FIRST_HIT)):
+            game.excuse()
+            return manner._replace(blank=blank)
+    game.excuse()
+    _explain(game, Manner(spelled, False))
+
+
+def _explain(game: Game, manner: Manner) -> NoReturn:
+    hides_word = any(
+        all(_shows_blanks(game, manner, word, blank) for word in (WORD, _OTHER_WORD))
+        for blank in "_-"
+    )
+    match = Match(game, manner, WORD)
+    text = "\n".join([match.opening, *game.sources.values()])
+    if not game.crashed and not hides_word and not (game.waiting and _GAME_WORDS.search(text)):
+        game.fail(
+            "The program does not take a word and then ask for guesses.",
+            "Check that this is the right file, and that it calls its main function.",
+            kind="nothing works",
+        )
+    output = match.guess(FIRST_HIT)
+    if game.crashed or hides_word:
+        game.fail(
+            f"{match.turn}, the letter is not revealed.",
+            "After each guess, show the word with the guessed letters in their places.",
+        )
+    if not match.is_over and re.search(r"(?i)\b" + r"\W{0,4}".join(WORD) + r"\b", output):
+        game.fail(
+            f"{match.turn}, the whole word is shown.",
+            "Show a blank for each letter that has not been guessed.",
+        )
+    game.give_up("No row of blanks could be found in the output.")
+
+
+def _shows_blanks(game: Game, manner: Manner, word: str, blank: str) -> bool:
+    """Blanks that match the length of two words are a mask, and no part of a drawing."""
+    match = Match(game, manner, word)
+    output = match.opening + (match.guess("z") if game.waiting else "")
+    game.excuse()
+    return shows(output, "_" * len(word), blank)
