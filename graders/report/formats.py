@@ -5,7 +5,15 @@ from importlib import import_module
 from graders.score.report import Report
 
 # Each module has `render(report, verbose) -> str`.
-FORMATS = {"text": "text", "json": "json_format"}
+FORMATS = {
+    "text": "text",
+    "json": "json_format",
+    "markdown": "markdown",
+    "junit": "junit",
+    "github": "github",
+    "gradescope": "gradescope",
+    "classroom50": "classroom50",
+}
 
 
 def render(report: Report, name: str, verbose: bool = False) -> str:

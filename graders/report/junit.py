@@ -1,0 +1,53 @@
+"""The report as JUnit XML, which GitLab and Jenkins show as tests."""
+
+from collections import Counter
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from graders.judge.finding import FAILED, PASSED, SKIPPED
+from graders.report.junit_items import Item, headline, items, one_line, overview
+from graders.score.report import Report
+from graders.text import amount
+
+_ERROR = "error"
+_TAGS = {FAILED: "failure", SKIPPED: "skipped", _ERROR: "error"}
+
+
+def render(report: Report, verbose: bool = False) -> str:
+    tests = [_score_item(report), *items(report, verbose)]
+    counts = Counter(test.outcome for test in tests)
+    name = one_line(report.assignment)
+    root = Element("testsuites")
+    suite = SubElement(root, "testsuite", name=name, tests=str(len(tests)))
+    for key, outcome in (("failures", FAILED), ("errors", _ERROR), ("skipped", SKIPPED)):
+        suite.set(key, str(counts[outcome]))
+    properties = SubElement(suite, "properties")
+    for key, value in facts(report).items():
+        SubElement(properties, "property", name=key, value=value)
+    for test in tests:
+        case = SubElement(suite, "testcase", classname=f"{name}.{test.group}", name=test.name)
+        if test.outcome != PASSED:
+            SubElement(case, _TAGS[test.outcome], message=test.message).text = test.text
+        elif test.text:
+            # GitLab would take this for the path of a file to attach.
+            SubElement(case, "system-out").text = test.text.replace("[[ATTACH", "[ [ATTACH")
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def facts(report: Report) -> dict[str, str]:
+    """The result as a script reads it, one line a value."""
+    return {
+        "status": report.status,
+        "score": "" if report.score is None else amount(report.score),
+        "points": amount(report.points),
+        "codes": " ".join(report.codes),
+        "proposed": " ".join(report.proposed),
+    }
+
+
+def _score_item(report: Report) -> Item:
+    """JUnit has no points, and GitLab ignores properties, so a test carries the score."""
+    text = f"{headline(report)}\n{overview(report)}".strip()
+    if report.score is None:
+        return Item("score", "No grade", _ERROR, headline(report), text)
+    return Item("score", headline(report), PASSED, text=text)

@@ -1,0 +1,102 @@
+"""A report as a list of tests, for the platforms that know nothing else: codes, then cases."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from graders.judge.finding import FAILED, INCONCLUSIVE, PASSED, SKIPPED, CaseResult, Finding
+from graders.report import phrases
+from graders.report.evidence import dialogue_lines, finding_lines
+from graders.report.layout import Line, as_plain, paragraph
+from graders.report.text import _remarks, charge_lines
+from graders.score.report import Charge, Report
+from graders.text import amount, printable, shorten
+
+CODES, CASES = "codes", "cases"
+# Platforms refuse or cut large results, each at its own size.
+_MOST_CHARACTERS = 8000
+
+
+class Item(NamedTuple):
+    """It fails only where points were lost: what costs nothing must not fail a build."""
+
+    group: str
+    name: str
+    outcome: str
+    message: str = ""
+    text: str = ""
+
+    @property
+    def title(self) -> str:
+        """The name, with whatever a platform that shows only passed or failed would not say."""
+        if self.group == CODES or self.outcome == SKIPPED:
+            return shorten(f"{self.name}: {self.message}")
+        return self.name
+
+
+def items(report: Report, verbose: bool = False) -> list[Item]:
+    codes = [code_item(charge) for charge in report.charges + report.proposals]
+    cases = [] if report.score is None else report.cases
+    return [*codes, *(_case_item(report, case, verbose) for case in cases)]
+
+
+def headline(report: Report) -> str:
+    if report.score is None:
+        return f"No grade: {one_line(report.reason)}"
+    groups = (("Codes", report.codes), ("Proposed", report.proposed))
+    told = [f"{label}: {' '.join(codes)}" for label, codes in groups if codes]
+    return ". ".join([f"Score: {phrases.score_line(report)}", *told])
+
+
+def overview(report: Report) -> str:
+    """All that belongs to no one code or case: the arithmetic, extra credit and notes."""
+    sentences = filter(None, [phrases.arithmetic(report), phrases.tally(report)])
+    return block([*(line for each in sentences for line in paragraph(each)), *_remarks(report)])
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def block(lines: Iterable[Line]) -> str:
+    return shorten(as_plain(lines).strip("\n"), _MOST_CHARACTERS)
+
+
+def evidence(findings: Iterable[Finding]) -> Iterator[Line]:
+    for finding in findings:
+        yield from finding_lines(finding)
+        yield []
+
+
+def code_name(code: str) -> str:
+    return f"code {code}"
+
+
+def code_item(charge: Charge) -> Item:
+    charged = charge.score_if_confirmed is None
+    cost = f"-{amount(charge.cost)}" if charged else "proposed, no cost yet"
+    message = f"{one_line(charge.means)} ({cost})"
+    text = block(charge_lines(charge, verbose=True))
+    return Item(CODES, code_name(charge.code), FAILED if charged else SKIPPED, message, text)
+
+
+def _case_item(report: Report, case: CaseResult, verbose: bool) -> Item:
+    findings = [finding for finding in report.findings if case.name in finding.cases]
+    if report.by_cases:
+        costs = case.name in report.lost_cases
+    else:
+        proposed = [finding for proposal in report.proposals for finding in proposal.findings]
+        free = findings and all(each in (*proposed, *report.other_findings) for each in findings)
+        costs = case.outcome == FAILED and not (case.extra or report.passed or free)
+    outcome = FAILED if costs else PASSED if case.outcome == PASSED else SKIPPED
+    message = one_line(case.reason) or ("" if outcome == PASSED else f"It is {case.outcome}.")
+    if case.hidden and case.outcome == FAILED:
+        message = "A hidden case fails."
+    if outcome == SKIPPED and case.outcome in (FAILED, INCONCLUSIVE):
+        message += " This costs nothing."
+    # A finding that several cases share holds the evidence of the first only.
+    borrowed = bool(findings) and all(finding.cases[0] != case.name for finding in findings)
+    lines = [*paragraph("This case fails for the same cause as another:", 3)] if borrowed else []
+    lines += evidence(findings)
+    if case.dialogue and (verbose or borrowed or (case.outcome == FAILED and not findings)):
+        lines += [*paragraph("The dialogue of this case:", 3), *dialogue_lines(case.dialogue)]
+    return Item(CASES, one_line(case.name), outcome, message, block(lines) or message)
