@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
@@ -30,7 +31,9 @@ def equal(expected: object, actual: object, tolerance: float = 0.0) -> bool:
     if tolerance and {type(expected), type(actual)} <= {int, float}:
         assert isinstance(expected, int | float) and isinstance(actual, int | float)
         try:
-            return math.isclose(expected, actual, rel_tol=0, abs_tol=tolerance)
+            # In binary, 1.1 is a hair more than 0.1 from 1.0.
+            slack = 4 * math.ulp(expected) if math.isfinite(expected) else 0
+            return math.isclose(expected, actual, rel_tol=0, abs_tol=tolerance + slack)
         except OverflowError:
             return expected == actual
     if type(expected) is not type(actual):
@@ -42,6 +45,10 @@ def equal(expected: object, actual: object, tolerance: float = 0.0) -> bool:
         same_keys = equal(set(expected), set(actual))
         return same_keys and all(equal(expected[key], actual[key], tolerance) for key in expected)
     if isinstance(expected, set | frozenset) and isinstance(actual, set | frozenset):
+        if tolerance:
+            with suppress(TypeError):  # Members that have no order are compared exactly.
+                if equal(sorted(expected), sorted(actual), tolerance):
+                    return True
         return {(type(each), each) for each in expected} == {(type(each), each) for each in actual}
     return expected == actual
 
@@ -65,6 +72,8 @@ def raised_as_expected(case: Case, ending: Ending) -> bool:
 
 def value_findings(case: Case, ending: Ending) -> Iterator[Finding]:
     """For a call that finished."""
+    if case.raises == "SystemExit" and ending.exited:
+        return
     name = f"{case.part}()" if case.part.isidentifier() else "The call"
     # A whole program may end itself; any other call must come back.
     returned = ending.returned or ((None,) if case.whole_program and ending.frames else ())

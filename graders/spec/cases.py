@@ -25,7 +25,23 @@ def _files(node: Node) -> dict[str, str]:
             raise entry.error(
                 f"'{name}' is outside the case's folder.", "Use a name such as data/input.txt."
             )
+        if clash := next((str(each) for each in path.parents if str(each) in node.entries()), ""):
+            raise entry.error(f"'{clash}' is both a file and a folder.", "Rename one of them.")
     return {name: read_block(entry) for name, entry in node.entries().items()}
+
+
+def _exception(node: Node) -> str:
+    """The class's own name, by which a run reports it: no module, and OSError for IOError."""
+    if not all(part.isidentifier() for part in node.text().split(".")):
+        raise node.error("'raises' takes the name of an exception.", "Write `raises: ValueError`.")
+    name = node.text().rpartition(".")[2]
+    return str(getattr(getattr(builtins, name, None), "__name__", name))
+
+
+def _alternatives(node: Node) -> tuple[object, ...]:
+    if not node.items():
+        raise node.error(f"'{node.name}' lists no value.", "List one or more, or remove the key.")
+    return tuple(item.value() for item in node.items())
 
 
 # Each key, with the field of `Case` that it fills and the way to read it.
@@ -41,9 +57,9 @@ _READERS: Mapping[str, tuple[str, Callable[[Node], object]]] = {
     "referee": ("referee", Node.text),
     "with": ("options", _values),
     "returns": ("returns", lambda node: (node.value(),)),
-    "returns one of": ("returns", lambda node: tuple(item.value() for item in node.items())),
+    "returns one of": ("returns", _alternatives),
     "mistakes": ("mistakes", _values),
-    "raises": ("raises", Node.text),
+    "raises": ("raises", _exception),
     "tolerance": ("tolerance", Node.number),
     "unchanged": ("unchanged", Node.flag),
     "writes": ("writes", _files),
@@ -65,22 +81,36 @@ _ABOUT_A_CALL = (
     "tolerance",
     "unchanged",
 )
-_EXCLUSIVE = (("transcript", "referee"), ("returns", "returns one of", "raises"), ("call", "table"))
+_EXPECTED_VALUE = ("table", "returns", "returns one of")
+_EXCLUSIVE = (
+    ("transcript", "referee"),
+    ("call", "table"),
+    (*_EXPECTED_VALUE, "raises"),
+    # Arguments and files are looked at only after one call that returns.
+    ("raises", "unchanged"),
+    ("raises", "writes"),
+    ("repeat", "unchanged"),
+)
 
 
 def read_cases(node: Node, folder: Path) -> list[tuple[Case, Node]]:
     """Each case, with the node that later checks can point at."""
     cases: dict[str, tuple[Case, Node]] = {}
+    # The cases that each name stands for. A table's name stands for all of its rows.
+    named: dict[str, list[str]] = {}
     for entry in node.entries().values():
         for case in _read_entry(entry, folder):
             if case.name in cases:
                 raise entry.error(f"Two cases are named '{case.name}'.", "Rename one of them.")
             for need in case.needs:
-                if need not in cases:
+                if need not in named or need == entry.name:
                     raise entry.entries()["needs"].error(
-                        f"No case above this one is named '{need}'.", suggest(need, cases)
+                        f"No case above this one is named '{need}'.", suggest(need, named)
                     )
-            cases[case.name] = case, entry
+            needs = tuple(name for need in case.needs for name in named[need])
+            cases[case.name] = case._replace(needs=needs), entry
+            for name in {case.name, entry.name}:
+                named.setdefault(name, []).append(case.name)
     if not cases:
         raise node.error("There are no cases.", "Add one, with a `transcript:` or a `call:`.")
     return list(cases.values())
@@ -116,12 +146,17 @@ def _check_combination(node: Node, fields: Mapping[str, Node]) -> None:
             )
     if "with" in fields and "referee" not in fields:
         raise fields["with"].error("'with' is for a referee.", "Add a `referee:`, or remove it.")
+    if "table" in fields and not fields["table"].entries():
+        raise fields["table"].error("The table has no rows.", "Add one, such as `double(2): 4`.")
+    if "call" in fields and "tolerance" in fields and fields.keys().isdisjoint(_EXPECTED_VALUE):
+        raise fields["tolerance"].error("'tolerance' needs a value.", "Add `returns:` to the case.")
     if "call" in fields or "table" in fields:
         return
     for key in _ABOUT_A_CALL:
         if key in fields:
             raise fields[key].error(f"'{key}' needs a call.", "Add a `call:` to this case.")
-    if not {"transcript", "referee", "writes"} & fields.keys():
+    writes = "writes" in fields and fields["writes"].entries()
+    if not (writes or {"transcript", "referee"} & fields.keys()):
         raise node.error(
             f"The case '{node.name}' checks nothing.",
             "Give it a `transcript:`, a `referee:`, a `call:` or `writes:`.",
