@@ -17,6 +17,7 @@ COMMANDS = {
     "new": "new",
     "record": "record",
     "verify": "verify",
+    "package": "package",
 }
 _INTERRUPTED = 130
 

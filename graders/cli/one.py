@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _EPILOG = """\
 other commands (each has its own --help):
   grade list                  the assignments that can be graded
+  grade package TARGET SPEC   a spec made ready for Gradescope or for students
   grade doctor                the languages and protections on this machine
   grade new NAME              start an assignment of your own
   grade record SPEC CASE      play the reference, and keep the dialogue as a case

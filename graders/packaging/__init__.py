@@ -1,0 +1,1 @@
+"""A spec made ready for elsewhere: for Gradescope, or for students to check against."""

@@ -1,0 +1,143 @@
+"""What runs on Gradescope. Students see `results.json`; what is printed is for the staff alone."""
+
+import json
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from graders.api import confirming
+from graders.errors import CannotGradeError, GradeError, UsageError
+from graders.files import write_atomically
+from graders.intake.submission import assemble
+from graders.intake.upload import Upload, read_upload
+from graders.packaging.gradescope import SETTINGS_NAME, Choices
+from graders.packaging.lateness import lateness
+from graders.pipeline import Settings, assess_upload
+from graders.report import gradescope, text
+from graders.report.junit_items import items
+from graders.run.system import disabled_features, open_launcher
+from graders.run.system.launch import Launcher
+from graders.run.tools import find_tools
+from graders.score.redact import for_student
+from graders.score.report import Report
+from graders.score.rubric import score
+from graders.spec.load import load_spec
+from graders.spec.model import Spec, Toolchain
+from graders.text import amount, printable
+
+_OUR_FAULT = "The autograder has a fault, which the course staff can see. It is not in your work."
+_SUBMISSION = "your submission"
+# Shares of Gradescope's timeout, at which it would show nothing at all.
+_FOR_CASES, _FOR_EVERYTHING = 0.7, 0.9
+
+
+def main(task: str, root: Path) -> int:
+    settings = json.loads((root / "source" / SETTINGS_NAME).read_bytes())
+    spec_path = root / "source" / settings["spec"]
+    if task == "check":
+        return _check(spec_path)
+    choices = Choices(**settings["choices"])
+    try:
+        spec = load_spec(spec_path)
+        with _time_limit(choices.minutes):
+            report = _grade(spec, choices, root)
+        print(text.render(report, verbose=True))
+        results = _results(spec, report, choices)
+    except Exception as error:
+        # Its words can quote a hidden case.
+        print(printable(str(error) if isinstance(error, GradeError) else traceback.format_exc()))
+        results = gradescope.as_object(Report("", "", _SUBMISSION, 0, None, _OUR_FAULT))
+    write_atomically(root / "results" / "results.json", gradescope.dumps(results))
+    return 0
+
+
+def _check(spec_path: Path) -> int:
+    try:
+        spec = load_spec(spec_path)
+        for toolchain in spec.toolchains:
+            find_tools(toolchain)
+    except GradeError as error:
+        fix = "A script given to `grade package gradescope --setup` can install what is missing."
+        advice = f"\n  {fix}" * isinstance(error, CannotGradeError)
+        print(f"grade: {printable(str(error))}{advice}", file=sys.stderr)
+        return error.status
+    print(f"Ready to grade {spec.name}.")
+    return 0
+
+
+@contextmanager
+def _time_limit(minutes: float) -> Iterator[None]:
+    def stop(*_: object) -> None:
+        raise CannotGradeError(
+            f"Grading did not finish within the autograder's limit of {amount(minutes)} min. "
+            "Remove long pauses and very slow steps."
+        )
+
+    signal.signal(signal.SIGALRM, stop)
+    # It rings again, in case a referee swallows the exception.
+    signal.setitimer(signal.ITIMER_REAL, minutes * 60 * _FOR_EVERYTHING, 5)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _grade(spec: Spec, choices: Choices, root: Path) -> Report:
+    budget = min(spec.limits.budget, choices.minutes * 60 * _FOR_CASES)
+    spec = spec._replace(limits=spec.limits._replace(budget=budget))
+    folder = root / "submission"
+    try:
+        upload = read_upload(folder) if folder.is_dir() else Upload("", {})
+        upload = upload._replace(label=_SUBMISSION)
+        toolchain = assemble(upload, spec).toolchain
+    except UsageError as error:
+        return Report(spec.name, spec.title, _SUBMISSION, spec.rubric.points, None, str(error))
+    with closing(open_launcher()) as launcher:
+        _require_privacy(launcher, toolchain)
+        # No name is looked for in the header: Gradescope's may not be the one that a student uses.
+        assessment = assess_upload(spec, upload, launcher, Settings(choices.seed, hidden=[root]))
+    decisions = confirming(spec, choices.confirm)
+    if spec.late:
+        cost, notes = lateness(spec.late, root / "submission_metadata.json")
+        assessment = assessment._replace(notes=assessment.notes + notes)
+        decisions = decisions._replace(adjustments=(cost,) if cost else ())
+    return score(spec, assessment, decisions)
+
+
+def _require_privacy(launcher: Launcher, toolchain: Toolchain) -> None:
+    """Student code must be shut in by Landlock, or else run as a user who owns nothing here."""
+    from graders.run.child import identity
+
+    readable = find_tools(toolchain).readable
+    if launcher.protections(readable)["files"]:
+        return
+    paths = (*readable, os.fspath(launcher.workspace))
+    closed = [path for path in paths if not identity.open_to_all(path)]
+    if not identity.spare_user() or {"user", "fork"} & {*disabled_features()}:
+        cause = "the autograder cannot change its user. Run it as root"
+    elif closed:
+        cause = f"only root can reach {closed[0]}. Install that where every user can"
+    else:
+        return
+    raise CannotGradeError(
+        f"Nothing was run, since student code could read the spec and change its own result: "
+        f"this kernel has no Landlock, and {cause}."
+    )
+
+
+def _results(spec: Spec, report: Report, choices: Choices) -> dict[str, object]:
+    hidden = [case.name for case in spec.cases if case.hidden]
+    if any(f"'{name}'" in report.reason for name in hidden):
+        report = report._replace(reason=_OUR_FAULT)
+    # While any test is hidden Gradescope hides the score, so by default none is added.
+    details = tuple(
+        gradescope.as_test(item) | {"visibility": choices.reveal}
+        for item in items(report, verbose=True)
+        if item.name in hidden and choices.reveal != gradescope.HIDDEN
+    )
+    shown = for_student(report)
+    return gradescope.as_object(shown, False, choices.visibility, spec.ranking, details)

@@ -1,0 +1,98 @@
+"""The zip that Gradescope builds an autograder from.
+
+It holds this very engine and its libraries, so building needs no package index, and a later
+release cannot change a grade.
+"""
+
+import json
+import re
+import shlex
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib import metadata
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from graders.files import read_text
+from graders.packaging.bundle import Files, files_under, read_bytes
+from graders.packaging.referee_files import referee_files
+from graders.packaging.spec_files import declared_files, laid_out, spec_entry
+from graders.report import gradescope
+from graders.score.report import Report
+from graders.spec.load import SPEC_NAME
+from graders.spec.model import Spec, Toolchain
+
+SETTINGS_NAME = "settings.json"
+_ENGINE = Path(__file__).resolve().parents[1]
+_SCRIPTS = Path(__file__).with_name("scripts")
+# What grading imports, by module and by distribution. Each works without its compiled parts.
+_LIBRARIES = {"pexpect": "pexpect", "ptyprocess": "ptyprocess", "yaml": "PyYAML"}
+_UNFINISHED = (
+    "The autograder stopped before it had a result. It may have run out of memory, or be set up "
+    "wrongly; the course staff can see which in its output."
+)
+
+
+class Choices(NamedTuple):
+    """What the instructor chose when making the zip."""
+
+    visibility: str = gradescope.VISIBLE
+    # When students see the details of hidden cases.
+    reveal: str = gradescope.HIDDEN
+    minutes: float = 10
+    seed: int = 0
+    confirm: tuple[str, ...] = ()
+
+
+def gradescope_package(spec: Spec, choices: Choices, own_setup: Path | None = None) -> Files:
+    # A spec that is a lone file may lie among anything, so only a spec's own folder goes whole.
+    beside = files_under(spec.folder) if spec.path.name == SPEC_NAME else ()
+    course = laid_out(spec, [*beside, *referee_files(spec, spec.cases), *declared_files(spec)])
+    packages = shlex.join(system_packages(spec))
+    settings = {"spec": f"course/{spec_entry(spec)}", "choices": choices._asdict()}
+    unfinished = Report(spec.name, spec.title, "", spec.rubric.points, None, _UNFINISHED)
+    texts = {
+        "setup.sh": read_text(_SCRIPTS / "setup.sh").replace(
+            "packages=()", f"packages=({packages})"
+        ),
+        "run_autograder": read_text(_SCRIPTS / "run_autograder"),
+        SETTINGS_NAME: json.dumps(settings, indent=2) + "\n",
+        "unfinished.json": gradescope.render(unfinished),
+        **({"course_setup.sh": read_text(own_setup)} if own_setup else {}),
+    }
+    return {
+        **{name: text.encode() for name, text in texts.items()},
+        **{f"course/{name}": data for name, data in course.items()},
+        **{f"lib/{name}": data for name, data in _code()},
+    }
+
+
+def system_packages(spec: Spec) -> list[str]:
+    return list(dict.fromkeys(name for each in spec.toolchains for name in _packages_of(each)))
+
+
+def _packages_of(toolchain: Toolchain) -> list[str]:
+    """`install` is for people: a package's name, or words that end with names in brackets."""
+    found = re.search(r"\(([^()]+)\)\s*$", toolchain.install)
+    names = (found[1] if found else toolchain.install).replace(",", " ").split()
+    is_a_list = bool(found) or len(names) == 1
+    valid = all(re.fullmatch(r"[a-z0-9][a-z0-9+.-]*", name) for name in names)
+    return names if is_a_list and valid else []
+
+
+def _code() -> Iterator[tuple[str, bytes]]:
+    for file in files_under(_ENGINE):
+        if not file.is_relative_to(_ENGINE / "specs"):  # Where a wheel has the bundled specs.
+            yield file.relative_to(_ENGINE.parent).as_posix(), read_bytes(file)
+    for module, distribution in _LIBRARIES.items():
+        found = find_spec(module)
+        assert found and found.origin, f"{distribution} is not installed"
+        home = Path(found.origin).parent
+        for file in files_under(home):
+            if file.suffix not in (".so", ".pyd"):
+                yield file.relative_to(home.parent).as_posix(), read_bytes(file)
+        with suppress(metadata.PackageNotFoundError, OSError):
+            for listed in metadata.files(distribution) or ():
+                if listed.name.startswith("LICEN"):
+                    yield f"{module}/{listed.name}", listed.read_binary()

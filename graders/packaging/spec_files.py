@@ -1,0 +1,64 @@
+"""The files that a spec needs in order to load and grade, laid out as in a course's repository."""
+
+import os
+import posixpath
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from graders.errors import UsageError
+from graders.packaging.bundle import Files, files_under, read_bytes
+from graders.spec.load import SPEC_NAME
+from graders.spec.model import Spec
+from graders.spec.nodes import read_yaml
+from graders.spec.toolchains import TABLE_NAME, course_toolchains, extend_toolchains
+
+
+def spec_home(spec: Spec) -> str:
+    return f"specs/{spec.name}"
+
+
+def spec_entry(spec: Spec) -> str:
+    return f"{spec_home(spec)}/{SPEC_NAME}"
+
+
+def laid_out(spec: Spec, paths: Iterable[Path]) -> Files:
+    """Each file where the spec's relative paths will still find it."""
+    return {_entry(spec, path): read_bytes(path) for path in paths}
+
+
+def declared_files(spec: Spec) -> Iterator[Path]:
+    """The spec, and all that it or its course's table of languages names, but for referees."""
+    yield spec.path
+    fields = read_yaml(spec.path, "the spec").entries()
+    if words := fields.get("words"):
+        if Path(words.text()).is_absolute():
+            raise words.error(
+                "A package cannot find a word list by its full path.", "Put it beside the spec."
+            )
+        yield spec.folder / words.text()
+    course = spec.folder.parent
+    if (course / TABLE_NAME).is_file():
+        yield course / TABLE_NAME
+    # Loading checks the support files of every language, even of one that the spec does not take.
+    toolchains = course_toolchains(course)
+    own = (
+        extend_toolchains(toolchains, fields["toolchains"], spec.folder)
+        if "toolchains" in fields
+        else {}
+    )
+    for toolchain in (*toolchains.values(), *own.values()):
+        for support in toolchain.support:
+            yield from files_under(support)
+
+
+def _entry(spec: Spec, path: Path) -> str:
+    if path == spec.path:
+        return spec_entry(spec)
+    relative = Path(os.path.relpath(path, spec.folder)).as_posix()
+    entry = posixpath.normpath(f"{spec_home(spec)}/{relative}")
+    if entry.startswith("../"):
+        raise UsageError(
+            f"{spec.name} needs {os.path.normpath(path)}, which lies outside its course's folder, "
+            "so a package cannot hold it. Put it beside the spec."
+        )
+    return entry

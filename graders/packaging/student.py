@@ -1,0 +1,87 @@
+"""The students' copy of a spec: no hidden case, and no file that the other cases do not need."""
+
+import tempfile
+from pathlib import Path
+
+from graders.errors import SpecError, UsageError
+from graders.packaging.bundle import Files, files_under, read_bytes, write_folder
+from graders.packaging.referee_files import referee_files
+from graders.packaging.spec_files import declared_files, laid_out, spec_entry, spec_home
+from graders.packaging.student_text import HEADER, student_text
+from graders.spec.load import load_spec
+from graders.spec.model import Spec
+from graders.text import listed
+
+
+def student_package(spec: Spec) -> Files:
+    visible = [case for case in spec.cases if not case.hidden]
+    if all(case.extra for case in visible):
+        raise UsageError(
+            f"Every required case of {spec.name} is hidden, so students could check nothing. "
+            "Remove `hidden:` from one."
+        )
+    files = laid_out(spec, declared_files(spec))
+    referees = referee_files(spec, visible)
+    files |= dict(zip(laid_out(spec, referees), referees.values(), strict=True))
+    files[spec_entry(spec)] = student_text(spec).encode()
+    _refuse_solutions(spec, referees)
+    _check(spec, files)
+    return files
+
+
+def write_student_folder(spec: Spec, files: Files, folder: Path) -> None:
+    """An earlier copy is brought up to date, but nothing else is replaced or left to leak."""
+    earlier = folder / spec_entry(spec)
+    is_update = earlier.is_file() and read_bytes(earlier).startswith(HEADER.encode())
+    for name, data in files.items():
+        if not is_update and (folder / name).exists() and read_bytes(folder / name) != data:
+            raise UsageError(
+                f"{folder / name} is there already, and is not from a students' copy. "
+                "Give -o another folder."
+            )
+    home = folder / spec_home(spec)
+    present = [file.relative_to(folder).as_posix() for file in files_under(home) if file != home]
+    if stale := [name for name in present if name not in files]:
+        raise UsageError(
+            f"{folder} holds {listed(stale[:5])}, which students should not get. "
+            f"Remove {home}, or give -o another folder."
+        )
+    write_folder(files, folder)
+
+
+def _refuse_solutions(spec: Spec, referees: dict[Path, bytes]) -> None:
+    reference = spec.folder.parent.parent / "reference" / spec.name
+    suffixes = {suffix for toolchain in spec.toolchains for suffix in toolchain.suffixes}
+    solutions = {
+        read_bytes(file)
+        for file in files_under(reference)
+        if file.suffix in suffixes and file.is_file()
+    }
+    for path in referees:
+        if read_bytes(path) in solutions - {b""}:
+            raise UsageError(
+                f"A visible case's referee needs {path}, which is a solution from {reference}. "
+                "Hide the cases that need it, or let the referee do without it."
+            )
+
+
+def _check(spec: Spec, files: Files) -> None:
+    """Load the copy: it must hold exactly the visible cases, each meaning what it did."""
+    hidden = {case.name for case in spec.cases if case.hidden}
+    expected = tuple(
+        case._replace(needs=tuple(need for need in case.needs if need not in hidden))
+        for case in spec.cases
+        if not case.hidden
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        write_folder(files, Path(folder))
+        try:
+            if load_spec(Path(folder, spec_entry(spec))).cases == expected:
+                return
+            cause = "The other cases would change."
+        except SpecError as error:
+            cause = error.cause
+    raise UsageError(
+        f"{spec.path} does not work without its hidden cases. {cause}\n"
+        "  Start each case on a line of its own, and keep anchors (`&name`) out of hidden cases."
+    )

@@ -1,0 +1,94 @@
+"""A spec's text without its hidden cases.
+
+It is cut, not written anew: a value's meaning depends on its exact spelling and style.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from graders.files import read_text
+from graders.spec.model import Spec
+from graders.spec.nodes import Node, parse_yaml
+
+HEADER = "# The students' copy, written by `grade package student`.\n"
+
+
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    text: str = ""
+
+
+def student_text(spec: Spec) -> str:
+    text = read_text(spec.path).removeprefix(HEADER)
+    text += "" if text.endswith("\n") else "\n"
+    fields = parse_yaml(text, str(spec.path), "the spec").entries()
+    hidden = [case for case in spec.cases if case.hidden]
+    edits = []
+    for entry in fields["cases"].entries().values():
+        keys = entry.entries()
+        if "hidden" in keys and keys["hidden"].flag():
+            edits.append(_removal(text, entry))
+        elif "needs" in keys:
+            edits += _without_needs(text, keys["needs"], [case.name for case in hidden])
+    added = ""
+    # The rubric may charge for a mistake that only a hidden case declares.
+    if mistakes := [mistake for case in hidden for mistake in case.mistakes]:
+        kinds = [*(fields["kinds"].texts() if "kinds" in fields else ()), *mistakes]
+        added += f"kinds: {_flow_list(kinds)}\n"
+    if withheld := spec.withheld + len(hidden):
+        added += f"withheld: {withheld}\n"
+    # The late policy names the students who have extensions, and only a platform applies it.
+    dropped = ("late", "withheld", *["kinds"] * bool(mistakes))
+    edits += [_removal(text, fields[key]) for key in dropped if key in fields]
+    after_format = _removal(text, fields["format"]).end
+    edits.append(_Edit(after_format, after_format, added))
+    # An alias has the place of its anchor, so one place can come up twice.
+    limit = len(text)
+    for start, end, new in sorted(edits, key=lambda edit: (-edit.end, -edit.start)):
+        if end <= limit:
+            text, limit = text[:start] + new + text[end:], start
+    return HEADER + text
+
+
+def _removal(text: str, entry: Node) -> _Edit:
+    """A key's lines: all that is indented under it, and the comments right above it."""
+    lines = re.findall("[^\n\x85\u2028\u2029]*.", text, re.DOTALL)
+    first = last = entry.line - 1
+    depth = _indent(lines[first])
+    for number in range(first + 1, len(lines)):
+        line = lines[number]
+        if not line.strip():
+            continue
+        if _indent(line) > depth or line[depth:].startswith("- "):
+            last = number
+        elif not _is_comment(line):
+            break
+    while first and _is_comment(lines[first - 1]) and _indent(lines[first - 1]) <= depth:
+        first -= 1
+    return _Edit(len("".join(lines[:first])), len("".join(lines[: last + 1])))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
+
+
+def _is_comment(line: str) -> bool:
+    return line.lstrip().startswith("#")
+
+
+def _without_needs(text: str, needs: Node, hidden: Sequence[str]) -> Iterator[_Edit]:
+    kept = [name for name in needs.texts() if name not in hidden]
+    if len(kept) < len(needs.texts()):
+        start, end = needs.span
+        # A list of dashes ends only where the next key starts, and need not be indented.
+        if needs.is_list and text[start] == "-":
+            yield _Edit(start, needs.items()[-1].span[1], f"  {_flow_list(kept)}")
+        else:
+            yield _Edit(start, end, _flow_list(kept))
+
+
+def _flow_list(texts: Sequence[str]) -> str:
+    return json.dumps(texts, ensure_ascii=False)

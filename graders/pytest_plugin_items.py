@@ -1,0 +1,91 @@
+"""A submission's codes and cases as pytest items. Student code never runs in pytest's process."""
+
+import os
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from graders.api import grade
+from graders.errors import GradeError
+from graders.intake.upload import read_upload
+from graders.judge.finding import FAILED, PASSED, SKIPPED
+from graders.pipeline import choose_spec
+from graders.report.github_log import defused, in_actions
+from graders.report.junit_items import CODES, Item, code_name, headline, items, overview
+from graders.text import printable
+
+
+def _loggable(text: str) -> str:
+    return defused(printable(text)) if in_actions() else printable(text)
+
+
+class Grading:
+    """The hooks of a run that has `--grade`."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        self._submissions: list[Submission] = []
+        # Unless tests are named too, the folder's own are not collected: they may be a student's.
+        if config.args_source is not pytest.Config.ArgsSource.ARGS:
+            config.args = []
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        report = yield
+        if isinstance(collector, pytest.Session):
+            self._submissions = [
+                Submission.from_parent(
+                    collector, name=path, nodeid=path, path=Path(path).absolute()
+                )
+                for path in dict.fromkeys(self._config.getoption("grade"))
+            ]
+            report.result += self._submissions
+        return report
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        for submission in self._submissions:
+            if submission.summary:
+                terminalreporter.section(_loggable(submission.name))
+                terminalreporter.line(_loggable(submission.summary))
+
+
+class Submission(pytest.Collector):
+    summary = ""
+
+    def collect(self) -> Iterator[pytest.Item]:
+        path, option = Path(self.name), self.config.getoption
+        try:
+            spec = choose_spec(option("grade_spec"), read_upload(path), path)
+            report = grade(path, spec.path, seed=option("grade_seed"))
+        except GradeError as error:
+            raise self.CollectError(_loggable(str(error))) from None
+        if report.score is None:
+            raise self.CollectError(_loggable(headline(report)))
+        self.summary = f"{headline(report)}\n{overview(report)}"
+        results = items(report, verbose=option("verbose") > 1)
+        codes = {
+            code_name(code): Item(CODES, code_name(code), PASSED) for code in spec.rubric.codes
+        }
+        codes |= {result.name: result for result in results if result.group == CODES}
+        for result in (*codes.values(), *(each for each in results if each.group != CODES)):
+            yield Result.from_parent(self, name=_loggable(result.name), result=result)
+
+
+class Result(pytest.Item):
+    def __init__(self, *, result: Item, **node: Any) -> None:
+        super().__init__(**node)
+        self._result = result
+        if result.outcome == SKIPPED:
+            self.add_marker(pytest.mark.skip(reason=_loggable(result.message)))
+
+    def runtest(self) -> None:
+        if self._result.outcome == FAILED:
+            # pytest's short summary shows the first line.
+            pytest.fail(_loggable(self._result.text.lstrip()), pytrace=False)
+
+    def reportinfo(self) -> tuple[os.PathLike[str], int, str]:
+        return self.path, 0, self.name
