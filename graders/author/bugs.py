@@ -14,6 +14,7 @@ from graders.run import python_source
 
 FLIPPED, OFF_BY_ONE, OPERATOR = "flipped comparison", "off by one", "changed operator"
 CONDITION, STRING, DROPPED = "flipped condition", "changed string", "dropped statement"
+KINDS = (FLIPPED, OFF_BY_ONE, OPERATOR, CONDITION, STRING, DROPPED)
 
 # Each operator as it is written, then what it may become and the kind of bug that this is.
 _SWAPS: Mapping[type[ast.AST], tuple[str, Mapping[str, str]]] = {

@@ -71,7 +71,8 @@ def _trees(sources: Mapping[str, str]) -> Iterator[tuple[str, ast.Module]]:
 def _described(bug: Bug, source: str) -> tuple[int, str, str, str]:
     index = source.count("\n", 0, bug.start)
     before, after = (text.split("\n")[index].strip() for text in (source, bug.planted_in(source)))
-    return index + 1, bug.kind, before, "" if bug.kind == DROPPED and after == "pass" else after
+    is_gone = bug.kind == DROPPED and after.partition("#")[0].strip() == bug.new
+    return index + 1, bug.kind, before, "" if is_gone else after
 
 
 def fate_of(mutant: Mutant, grade: Grader) -> Fate:

@@ -90,6 +90,8 @@ def _awaited(results: Iterator[Result], total: int, label: str) -> list[Result]:
     from rich.progress import track
 
     console = Console(stderr=True)
+    if console.is_dumb_terminal:
+        return list(results)
     return list(track(results, escape(label), total, console=console, transient=True))
 
 

@@ -1,0 +1,118 @@
+"""docs/spec-reference.md says what the code does: no key is missing from it, and none is made up."""
+
+import inspect
+import re
+from types import SimpleNamespace
+
+import pytest
+from conftest import ROOT, run_grade, write
+
+from graders import Game
+from graders.author import bugs
+from graders.spec import kinds, rubric
+from graders.spec.cases import CASE_KEYS
+from graders.spec.limits import LIMIT_KEYS, read_limits
+from graders.spec.load import IGNORE_KEYS, SPEC_KEYS, load_spec
+from graders.spec.model import Comparison, Limits
+from graders.spec.nodes import parse_yaml
+from graders.spec.rules import CONSTRUCTS, RULE_KEYS
+from graders.spec.toolchains import TOOLCHAIN_KEYS, bundled_toolchains
+from graders.spec.transcript import PLACEHOLDER_KEYS
+
+TEXT = (ROOT / "docs/spec-reference.md").read_text(encoding="utf-8")
+SECTIONS = dict(re.findall(r"^##+ (.+)\n((?s:.*?))(?=^##|\Z)", TEXT, re.MULTILINE))
+
+
+def rows(section):
+    """The section's table rows that start with code, each with its last cell."""
+    return dict(re.findall(r"^\| `([^`]+)` \|(?:.*\|)? ?(.*?) ?\|$", SECTIONS[section], re.M))
+
+
+def examples(language):
+    return re.findall(rf"^```{language}\n((?s:.*?))^```", TEXT, re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    ("section", "names"),
+    {
+        "Top level": SPEC_KEYS,
+        "Cases": CASE_KEYS,
+        "Placeholders": PLACEHOLDER_KEYS,
+        "Comparison": IGNORE_KEYS,
+        "Rules": RULE_KEYS,
+        "Kinds": kinds.ALL,
+        "Rubric": rubric.RUBRIC_KEYS,
+        "Codes": rubric.CODE_KEYS,
+        "Extras": rubric.EXTRA_KEYS,
+        "Ranking": rubric.RANKING_KEYS,
+        "Late": rubric.LATE_KEYS,
+        "Limits": LIMIT_KEYS,
+        "Toolchains": TOOLCHAIN_KEYS,
+    }.items(),
+)
+def test_each_table_lists_the_names_in_the_code(section, names):
+    assert sorted(rows(section)) == sorted(names)
+
+
+@pytest.mark.parametrize(
+    ("section", "names"), [("Constructs", CONSTRUCTS), ("Bundled toolchains", bundled_toolchains())]
+)
+def test_each_list_is_whole(section, names):
+    listed = SECTIONS[section].strip().split("\n\n")[0]
+    assert sorted(re.findall("`(.+?)`", listed)) == sorted(names)
+
+
+def test_each_verb_is_listed_with_its_parameters():
+    spec = SimpleNamespace(messages={}, words=())
+    game = Game(None, SimpleNamespace(spec=spec, sources={}, flags=(), memory={}), "")
+
+    def spelling(name):
+        if not inspect.isfunction(getattr(Game, name, None)):
+            return name
+        parameters = inspect.signature(getattr(game, name)).parameters.values()
+        bare = [each.replace(annotation=each.empty) for each in parameters]
+        return f"{name}{inspect.Signature(bare)}"
+
+    verbs = [spelling(name) for name in dir(game) if not name.startswith("_")]
+    assert sorted(rows("Referees")) == sorted(verbs)
+
+
+def test_the_defaults_are_those_in_the_code():
+    limits = "\n".join(f"{key}: {value}" for key, value in rows("Limits").items())
+    assert Limits(**read_limits(parse_yaml(limits, "", ""))) == Limits()
+    ignored = {key.replace(" ", "_"): value == "true" for key, value in rows("Comparison").items()}
+    assert Comparison(**ignored) == Comparison()
+
+
+@pytest.mark.parametrize("command", ["new", "record", "verify"])
+def test_each_option_is_listed(command):
+    options = re.findall(r"^  (--\S+(?: \S+)?)", run_grade(command, "--help").stdout, re.MULTILINE)
+    assert sorted(rows(f"grade {command}")) == sorted(options)
+
+
+def test_each_kind_of_bug_is_listed():
+    listed = re.findall(r"^\| ([a-z ]+) \|", SECTIONS["grade verify"], re.MULTILINE)
+    assert sorted(listed) == sorted(bugs.KINDS)
+
+
+@pytest.mark.parametrize("example", examples("yaml"), ids=lambda text: text.split()[0])
+def test_each_example_loads(example, tmp_path):
+    write(tmp_path / "referee.py", examples("python")[0])
+    cases = "" if "cases:" in example else "cases: {any: {transcript: text}}\n"
+    assert load_spec(write(tmp_path / "spec.yaml", f"format: 1\n{example}{cases}")).cases
+
+
+@pytest.mark.parametrize(("sign", "passes"), [("+", True), ("-", False)])
+def test_the_example_referee_plays(custom, sign, passes):
+    spec = next(example for example in examples("yaml") if "referee:" in example)
+    program = f"print(int(input()) {sign} int(input()))"
+    assert custom(spec, program, referee=examples("python")[0]).passed == passes
+
+
+@pytest.mark.parametrize("page", ["spec-reference.md", "writing-specs.md"])
+def test_each_link_to_a_section_leads_to_one(page):
+    links = re.findall(
+        r"\((?:spec-reference.md)?#(.+?)\)", (ROOT / "docs" / page).read_text("utf-8")
+    )
+    assert links
+    assert set(links) <= {title.lower().replace(" ", "-") for title in SECTIONS}
