@@ -9,7 +9,7 @@ from textwrap import dedent
 from graders.judge.finding import Finding, Place
 from graders.report import phrases, text
 from graders.report.github_log import defused, fenced
-from graders.report.junit_items import block, code_item, evidence, headline
+from graders.report.junit_items import block, code_meaning, evidence, headline
 from graders.score.report import Charge, Report
 from graders.text import printable, shorten
 
@@ -28,7 +28,7 @@ def _annotations(report: Report) -> Iterator[str]:
         return
     errors, warnings = _titled(report.charges), _titled(report.proposals)
     others = errors if report.lost_cases else warnings
-    others += [(finding.summary, finding) for finding in report.other_findings]
+    others += [(shorten(finding.summary), finding) for finding in report.other_findings]
     for level, findings in (("error", errors), ("warning", warnings)):
         for title, finding in findings[:_MOST_A_LEVEL]:
             message = dedent(block(evidence([finding])))
@@ -38,7 +38,10 @@ def _annotations(report: Report) -> Iterator[str]:
 
 def _titled(charges: Sequence[Charge]) -> list[tuple[str, Finding]]:
     """Each code's first finding before any code's second, so that no code goes unseen."""
-    groups = [[(code_item(each).title, found) for found in each.findings] for each in charges]
+    groups = [
+        [(f"{each.code}: {code_meaning(each)}", found) for found in each.findings]
+        for each in charges
+    ]
     return list(filter(None, chain.from_iterable(zip_longest(*groups))))
 
 
@@ -48,9 +51,11 @@ def _position(report: Report, place: Place | None) -> dict[str, str]:
     if place is None or (submitted.suffix.lower() == ".zip" and not submitted.is_dir()):
         return {}
     file = ((submitted if submitted.is_dir() else submitted.parent) / place.file).resolve()
-    repository = Path(os.environ.get("GITHUB_WORKSPACE", "")).resolve()
-    if file.is_relative_to(repository):
-        file = file.relative_to(repository)
+    workspace = Path(os.environ.get("GITHUB_WORKSPACE", "")).resolve()
+    if file.is_relative_to(workspace):
+        # A workflow may check the repository out into a folder of the workspace.
+        inside = [folder for folder in reversed(file.parents) if folder.is_relative_to(workspace)]
+        file = file.relative_to(next((f for f in inside if (f / ".git").exists()), workspace))
     column = {"col": str(place.column)} if place.column else {}
     return {"file": file.as_posix(), "line": str(place.line), **column}
 

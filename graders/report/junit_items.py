@@ -11,7 +11,7 @@ from graders.report.text import _remarks, charge_lines
 from graders.score.report import Charge, Report
 from graders.text import amount, printable, shorten
 
-CODES, CASES = "codes", "cases"
+CODES, CASES, REMARKS = "codes", "cases", "remarks"
 # Platforms refuse or cut large results, each at its own size.
 _MOST_CHARACTERS = 8000
 
@@ -34,9 +34,15 @@ class Item(NamedTuple):
 
 
 def items(report: Report, verbose: bool = False) -> list[Item]:
-    codes = [code_item(charge) for charge in report.charges + report.proposals]
+    codes = [_code_item(charge) for charge in report.charges + report.proposals]
     cases = [] if report.score is None else report.cases
-    return [*codes, *(_case_item(report, case, verbose) for case in cases)]
+    # With no code and no case to stand under, a finding would go untold.
+    loose = [] if any(map(_is_blocked, cases)) and report.by_cases else _loose_findings(report)
+    remarks = [
+        Item(REMARKS, f"remark {number}", SKIPPED, one_line(each.summary), block(evidence([each])))
+        for number, each in enumerate(loose, 1)
+    ]
+    return [*codes, *(_case_item(report, case, verbose) for case in cases), *remarks]
 
 
 def headline(report: Report) -> str:
@@ -71,12 +77,24 @@ def code_name(code: str) -> str:
     return f"code {code}"
 
 
-def code_item(charge: Charge) -> Item:
+def code_meaning(charge: Charge) -> str:
     charged = charge.score_if_confirmed is None
     cost = f"-{amount(charge.cost)}" if charged else "proposed, no cost yet"
-    message = f"{one_line(charge.means)} ({cost})"
+    return f"{one_line(charge.means)} ({cost})"
+
+
+def _code_item(charge: Charge) -> Item:
+    outcome = FAILED if charge.score_if_confirmed is None else SKIPPED
     text = block(charge_lines(charge, verbose=True))
-    return Item(CODES, code_name(charge.code), FAILED if charged else SKIPPED, message, text)
+    return Item(CODES, code_name(charge.code), outcome, code_meaning(charge), text)
+
+
+def _loose_findings(report: Report) -> list[Finding]:
+    return [finding for finding in report.other_findings if not finding.cases]
+
+
+def _is_blocked(case: CaseResult) -> bool:
+    return case.blocked and not case.extra
 
 
 def _case_item(report: Report, case: CaseResult, verbose: bool) -> Item:
@@ -97,6 +115,8 @@ def _case_item(report: Report, case: CaseResult, verbose: bool) -> Item:
     borrowed = bool(findings) and all(finding.cases[0] != case.name for finding in findings)
     lines = [*paragraph("This case fails for the same cause as another:", 3)] if borrowed else []
     lines += evidence(findings)
+    if report.by_cases and _is_blocked(case):  # As by a syntax error, which is in no one case.
+        lines += [*paragraph(message, 3), *evidence(_loose_findings(report))]
     if case.dialogue and (verbose or borrowed or (case.outcome == FAILED and not findings)):
         lines += [*paragraph("The dialogue of this case:", 3), *dialogue_lines(case.dialogue)]
     return Item(CASES, one_line(case.name), outcome, message, block(lines) or message)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from graders.report import phrases
-from graders.report.junit_items import block, code_item, evidence, headline, one_line, overview
+from graders.report.junit_items import block, code_meaning, evidence, headline, one_line, overview
 from graders.report.layout import paragraph
 from graders.report.text import case_lines
 from graders.score.report import Report
@@ -34,7 +34,7 @@ def _sections(report: Report, verbose: bool) -> Iterator[str]:
     yield f"**{_escaped(headline(report))}** for {_code(report.submission)}"
     yield _fenced(overview(report))
     for charge in report.charges + report.proposals:
-        yield f"### {_escaped(charge.code)}: {_escaped(code_item(charge).message)}"
+        yield f"### {_escaped(charge.code)}: {_escaped(code_meaning(charge))}"
         if charge.score_if_confirmed is not None:
             yield _escaped(phrases.proposal_line(charge))
         for finding in charge.findings:
