@@ -12,6 +12,8 @@ from graders.text import printable
 
 # Each command's module, which is imported only when it is asked for.
 COMMANDS = {
+    "class": "grade_class",
+    "review": "review",
     "list": "list_specs",
     "doctor": "doctor",
     "new": "new",

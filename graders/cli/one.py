@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 _EPILOG = """\
 other commands (each has its own --help):
+  grade class ZIP --out DIR   grade a whole class, from its download to the gradebook
+  grade review DIR            decide the proposed codes and zeros in its results
   grade list                  the assignments that can be graded
   grade package TARGET SPEC   a spec made ready for Gradescope or for students
   grade doctor                the languages and protections on this machine

@@ -8,6 +8,7 @@ from graders.score.report import Report
 FORMATS = {
     "text": "text",
     "json": "json_format",
+    "html": "html_format",
     "markdown": "markdown",
     "junit": "junit",
     "github": "github",

@@ -1,0 +1,189 @@
+"""`grade class SOURCE --out DIR`: grade a whole class."""
+
+import argparse
+import shlex
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from graders.api import confirming
+from graders.cli.options import Parser, add_grading_options
+from graders.cohort.download import open_download
+from graders.cohort.fingerprints import digest, grader_fingerprint, run_fingerprint
+from graders.cohort.gradebook import fill, grade_column
+from graders.cohort.grading import Grader, recognise_class
+from graders.cohort.marking import Marker
+from graders.cohort.platforms import take_in
+from graders.cohort.pool import cores
+from graders.cohort.publish import Results, publish
+from graders.cohort.roster import Roster, read_roster
+from graders.cohort.store import Course, Store
+from graders.cohort.students import class_list
+from graders.cohort.summary import summary_lines
+from graders.cohort.worker import Setup
+from graders.errors import UsageError
+from graders.files import read_text, write_atomically
+from graders.pipeline import Settings, adapted
+from graders.report.layout import Line, Span, paragraph, write_lines
+from graders.spec.catalog import find_spec
+from graders.spec.load import load_spec
+from graders.text import counted, printable
+
+_EPILOG = """\
+examples:
+  grade class export.zip --out results
+  grade class export.zip --out results --roster roster.csv --gradebook grades.csv
+  grade class export.zip --out results --dry-run      after a change to the spec
+
+The same command resumes after an interruption, and runs only what has changed.
+exit status: 0 every submission has a row, 2 misuse or a bad file"""
+
+
+def _parser() -> Parser:
+    parser = Parser("class", "Grade a whole class, from its download to the gradebook.", _EPILOG)
+    add = parser.add_argument
+    add("source", type=Path, metavar="SOURCE", help="a platform's zip, or a folder of submissions")
+    add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
+    add("--jobs", type=int, default=cores(), metavar="N", help="at once (default: one a core)")
+    add("--roster", type=Path, metavar="CSV", help="who is in the class, with names and ids")
+    add("--gradebook", type=Path, metavar="CSV", help="a Canvas export or Moodle worksheet to fill")
+    add("--column", default="", metavar="TITLE", help="the gradebook's column for these grades")
+    add("--dry-run", action="store_true", help="show what would change, and write nothing")
+    add_grading_options(parser)
+    return parser
+
+
+def main(arguments: list[str]) -> int:
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    if options.jobs < 1:
+        parser.error("--jobs must be 1 or more")
+    if options.source.resolve().is_relative_to(options.out.resolve()) and options.source.is_dir():
+        parser.error("--out must be another folder than the submissions', and not above it")
+    with ExitStack() as stack:
+        scratch = options.dry_run and Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        store = Store(options.out, scratch or None)
+        store.check_is_ours()
+        results = _grade(options, store, stack)
+    write_lines([*summary_lines(results), [], *_next_steps(results, store, options)], sys.stdout)
+    return 0
+
+
+def _grade(options: argparse.Namespace, store: Store, stack: ExitStack) -> Results:
+    source, saved = options.source, store.saved()
+    roster = read_roster(options.roster) if options.roster else None
+    book = _gradebook(options, store)
+    spec_path = find_spec(options.spec, source) if options.spec else None
+    own = [store.folder, *filter(None, [options.roster, options.gradebook, options.words])]
+    intake = take_in(stack.enter_context(open_download(source, [*own, *filter(None, [spec_path])])))
+    if not intake.handins:
+        raise UsageError(f"There are no submissions in {source}. Name the class's zip or folder.")
+    spec = load_spec(spec_path or recognise_class(intake, source))
+    spec = adapted(spec, options.words, options.run)
+    if saved and saved.course.assignment != spec.name:
+        raise UsageError(
+            f"{store.folder} holds the results of {saved.course.assignment}, not {spec.name}. "
+            "Give --out another folder."
+        )
+    column = options.column or (saved.course.column if saved else "")
+    students = class_list(intake.handins, roster, book)
+    if book:  # What is wrong with it is told before the long wait.
+        scores = [(student, 0.0) for student in students]
+        fill(book, grade_column(book, spec, column), spec.rubric.points, scores)
+
+    hidden = [path.resolve() for path in (source, *own)]
+    settings = Settings(options.seed, "", options.require_sandbox, hidden)
+    how = (options.seed, options.require_sandbox, options.portable)
+    fingerprint = run_fingerprint(spec, hidden, how)
+    grader = Grader(intake, Setup(spec, settings, options.portable), fingerprint, store)
+    course = Course(
+        spec.name,
+        str(spec.path),
+        grader.identified(students),
+        digest(read_text(spec.path)),
+        grader_fingerprint(),
+        intake.platform,
+        confirming(spec, options.confirm).confirm,
+        column,
+        intake.warnings,
+    )
+    marker = Marker(spec, course, store)
+    pending = grader.pending(course.students)
+    total = len({student.run for student in marker.handed_in})
+    with _progress(total, len(pending), saving=not options.dry_run) as advance:
+        grader.run(pending, options.jobs, advance)
+    marker.reread_decisions()
+    if options.gradebook and not options.dry_run:
+        write_atomically(store.blank_gradebook, options.gradebook.read_bytes())
+    results = publish(marker, book, options.dry_run)
+    if not options.dry_run:
+        store.tidy({student.run for student in course.students})
+    return results
+
+
+def _gradebook(options: argparse.Namespace, store: Store) -> Roster | None:
+    """Once given, it is filled in every time: one left as it was would be uploaded by mistake."""
+    if options.gradebook and options.gradebook.resolve() == store.gradebook.resolve():
+        raise UsageError(
+            f"{store.gradebook} is where the filled gradebook goes. Keep the download elsewhere."
+        )
+    book = read_roster(options.gradebook) if options.gradebook else store.kept_gradebook()
+    if options.column and not book:
+        raise UsageError("--column names a column of the gradebook, so add --gradebook.")
+    return book
+
+
+@contextmanager
+def _progress(total: int, pending: int, saving: bool) -> Iterator[Callable[[], None]]:
+    done = total - pending
+    unchanged = f"; {done:,} unchanged" * bool(done)
+    print(f"Running {counted(pending, 'submission')}{unchanged}.", file=sys.stderr, flush=True)
+    with ExitStack() as stack:
+        show = stack.enter_context(_bar(total, done)) if pending and sys.stderr.isatty() else None
+
+        def advance() -> None:
+            nonlocal done
+            done += 1
+            if show:
+                show(done)
+
+        try:
+            yield advance
+        except KeyboardInterrupt:
+            stack.close()
+            if saving:
+                print(
+                    f"{done:,} of {total:,} are saved. The same command resumes.", file=sys.stderr
+                )
+            raise
+
+
+@contextmanager
+def _bar(total: int, done: int) -> Iterator[Callable[[int], None]]:
+    from rich import progress
+    from rich.console import Console
+
+    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
+    with progress.Progress(
+        *columns, "left", console=Console(stderr=True), transient=True, refresh_per_second=4
+    ) as bar:
+        task = bar.add_task("", total=total, completed=done)
+        yield lambda completed: bar.update(task, completed=completed)
+
+
+def _next_steps(results: Results, store: Store, options: argparse.Namespace) -> Iterator[Line]:
+    if options.dry_run:
+        yield [Span("This was a dry run: nothing was written.", "bold")]
+        return
+    steps = {"Open": store.index, "Grades": store.table, "Feedback": store.folder / "reports"}
+    if results.gradebook:
+        steps["Upload"] = store.gradebook
+    for label, path in steps.items():
+        yield [Span(f"{label:<10}", "bold"), Span(printable(str(path)))]
+    if results.gradebook:
+        yield from paragraph(results.gradebook, 10, style="dim")
+    if waiting := results.overview.waiting:
+        command = printable(f"grade review {shlex.quote(str(store.folder))}")
+        yield [Span("Next      ", "bold"), Span(f"{command}  ({counted(waiting, 'student')})")]

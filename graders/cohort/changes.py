@@ -1,0 +1,78 @@
+"""Who gains or loses what since the last command, and why."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from graders.report.html_overview import Grade
+from graders.text import amount
+
+
+class Change(NamedTuple):
+    """One difference, with all the students whom it befalls."""
+
+    points: float
+    why: str
+    students: list[str]
+
+
+def changes(before: Iterable[Grade], after: Iterable[Grade]) -> list[Change]:
+    """The greatest loss comes first."""
+    earlier = {grade.key: grade for grade in before}
+    found: dict[tuple[float, str], list[str]] = {}
+    for new in after:
+        old = earlier.pop(new.key, None)
+        if why := _why(old, new):
+            was = old.score if old else None
+            points = 0.0 if was is None or new.score is None else round(new.score - was, 2)
+            step = f"{_score(old)} → {_score(new)}" if old else _score(new)
+            found.setdefault((points, why), []).append(f"{new.name} ({step})")
+    for gone in earlier.values():
+        if gone.submission:
+            why = "No longer in the download."
+            found.setdefault((0.0, why), []).append(f"{gone.name} (was {_score(gone)})")
+    return [Change(*what, students) for what, students in sorted(found.items())]
+
+
+def _score(grade: Grade) -> str:
+    return grade.status if grade.score is None else amount(grade.score)
+
+
+def _why(old: Grade | None, new: Grade) -> str:
+    if not (old and old.submission):
+        return "Newly handed in." if new.submission else ""
+    if not new.submission:
+        return "No longer in the download."
+    if (old.score, old.terms, old.proposed) == (new.score, new.terms, new.proposed):
+        return ""
+    reasons = ["Handed in again."] * (old.content != new.content)
+    if old.decided != new.decided and not reasons:
+        reasons.append("Graders' decisions changed.")
+    if new.score is None:
+        return " ".join([*reasons, f"No grade: {new.reason}"])
+    if old.score is None:
+        return " ".join([*reasons, "It can now be graded."])
+    return " ".join([*reasons, *_differences(old, new)])
+
+
+def _differences(old: Grade, new: Grade) -> Iterator[str]:
+    if old.points != new.points:
+        yield f"It is out of {amount(new.points)}, not {amount(old.points)}."
+    for label in {**old.terms, **new.terms}:
+        was, now = old.terms.get(label), new.terms.get(label)
+        if was is None and now is not None:
+            yield f"Now {label} ({signed(now)}){_because(new, label)}"
+        elif now is None and was is not None:
+            yield f"No longer {label} ({signed(was)}){_because(old, label)}"
+        elif was is not None and now is not None and was != now:
+            yield f"{label} is {signed(now)}, not {signed(was)}."
+    for code in sorted({*old.proposed} ^ {*new.proposed}):
+        if code in new.proposed or code not in new.codes:
+            yield f"{code} is {'now' if code in new.proposed else 'no longer'} proposed."
+
+
+def _because(grade: Grade, label: str) -> str:
+    return f": {grade.causes[label].rstrip('.')}." if label in grade.causes else "."
+
+
+def signed(points: float) -> str:
+    return f"{'+' * (points > 0)}{amount(points)}"

@@ -1,0 +1,70 @@
+"""Digests that tell whether work must be run again, and to which files a decision belongs."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from graders import __version__
+from graders.intake.upload import Upload, is_junk
+from graders.run.system import disabled_features
+from graders.spec.model import MEGABYTE, Rubric, Spec
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+_STAGES = ("spec", "intake", "run", "judge", "score", "report", "cohort")
+
+
+def digest(*parts: str | bytes) -> str:
+    whole = hashlib.sha256()
+    for part in parts:
+        data = part.encode("utf-8", "surrogatepass") if isinstance(part, str) else part
+        whole.update(b"%d:" % len(data))
+        whole.update(data)
+    return whole.hexdigest()[:32]
+
+
+def content_of(upload: Upload) -> str:
+    """The same for the same files, whatever a platform has renamed them to."""
+    return digest(*sorted(map(digest, upload.files.values())))[:12]
+
+
+@cache
+def grader_fingerprint() -> str:
+    """A checkout changes between versions, so the code counts as well as the number."""
+    paths = [*sorted(_PACKAGE.glob("*.py")), *(_PACKAGE / stage for stage in _STAGES)]
+    return digest(__version__, *(part for path in paths for part in _files(path, ())))
+
+
+def run_fingerprint(spec: Spec, leave_out: Collection[Path], *options: object) -> str:
+    """All that can change what is observed. Costs only change how that is scored."""
+    toolchains = tuple(each._replace(support=()) for each in spec.toolchains)
+    codes = {name: code._replace(cost=0, means="") for name, code in spec.rubric.codes.items()}
+    observed = spec._replace(
+        path=Path(), toolchains=toolchains, rubric=Rubric(0, codes), ranking=None, late=None
+    )
+    paths = [path for toolchain in spec.toolchains for path in toolchain.support]
+    # A referee may read anything beside it.
+    paths += [spec.folder] * any(case.referee for case in spec.cases)
+    others = {spec.path, *(path.resolve() for path in leave_out)} - {spec.folder}
+    return digest(
+        grader_fingerprint(),
+        repr((observed, options, sys.version_info[:2], disabled_features())),
+        *(part for path in paths for part in _files(path, others)),
+    )
+
+
+def _files(path: Path, leave_out: Collection[Path]) -> Iterator[str]:
+    with suppress(OSError):
+        if path.is_file():
+            facts = path.stat()
+            large = facts.st_size > 8 * MEGABYTE
+            yield digest(path.name, str(facts.st_mtime_ns) if large else path.read_bytes())
+            return
+        for name in sorted(os.listdir(path)):
+            inner = path / name
+            leads_back = inner.is_symlink() and path.resolve().is_relative_to(inner.resolve())
+            if not is_junk(name) and inner not in leave_out and not leads_back:
+                yield from _files(inner, leave_out)

@@ -1,0 +1,139 @@
+"""Assessing on all cores. A worker that dies or sticks loses one job, and is replaced.
+
+`multiprocessing` would not do: its pools lose every job with one worker, and where it cannot fork
+it imports from the working folder, which may hold a student's `random.py`.
+"""
+
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from graders.cohort.worker import Job, Outcome, Setup
+from graders.judge.finding import Assessment
+from graders.run.program import BUILD_LIMITS
+from graders.spec.model import Spec
+
+_SECONDS_TO_LEAVE = 5
+_SPARE_SECONDS = 30
+_Replies = queue.SimpleQueue[tuple["_Worker", Outcome | None]]
+
+
+def cores() -> int:
+    usable = getattr(os, "sched_getaffinity", None)
+    return len(usable(0)) if usable else os.cpu_count() or 1
+
+
+def patience(spec: Spec) -> float:
+    """Longer than the engine's own limits let any submission take."""
+    builds = max(len(toolchain.build) for toolchain in spec.toolchains)
+    return 3 * spec.limits.budget + builds * BUILD_LIMITS.budget + _SPARE_SECONDS
+
+
+def assess_all(
+    setup: Setup, jobs: Iterable[Job], most_workers: int, done: Callable[[Job, Outcome], None]
+) -> None:
+    """Jobs are taken only as workers fall free, so that few uploads are in memory at once."""
+    replies: _Replies = queue.SimpleQueue()
+    workers: list[_Worker] = []
+    allowed = patience(setup.spec)
+
+    def collect() -> None:
+        for late in (each for each in workers if each.job and each.waited > allowed):
+            late.kill(f"Grading it did not end within {allowed:g} s.")
+        try:
+            worker, outcome = replies.get(timeout=0.25)
+        except queue.Empty:
+            return
+        job, worker.job = worker.job, None
+        if outcome is None:
+            workers.remove(worker)
+            worker.kill()
+            worker.dismiss()
+            worker.wait()
+        if job:
+            reason = f"{worker.fate} Run the command again, or grade this one alone."
+            done(job, outcome or Outcome(Assessment(job.upload.label, ungraded=reason), retry=True))
+
+    try:
+        for job in jobs:
+            while sum(bool(each.job) for each in workers) >= most_workers:
+                collect()
+            if not (free := [each for each in workers if not each.job and each.alive]):
+                free.append(_Worker(setup, replies))
+                workers += free
+            free[0].give(job)
+        while any(each.job for each in workers):
+            collect()
+    finally:
+        for worker in workers:
+            worker.dismiss()
+        for worker in workers:
+            worker.wait()
+
+
+class _Worker:
+    def __init__(self, setup: Setup, replies: _Replies) -> None:
+        self.job: Job | None = None
+        self.fate = "The process that was grading it ended early."
+        self._since = time.monotonic()
+        program = (
+            f"import sys; sys.path[:] = {list(filter(None, sys.path))!a}; "
+            "from graders.cohort.worker import serve; serve()"
+        )
+        # Out of Ctrl-C's reach: a program that it struck would seem to have crashed.
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", program],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        assert self._process.stdin and self._process.stdout
+        self._orders, self._outcomes = self._process.stdin, self._process.stdout
+        self._unsent: list[object] = [setup]
+        threading.Thread(target=self._listen, args=(replies,), daemon=True).start()
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    @property
+    def waited(self) -> float:
+        return time.monotonic() - self._since
+
+    def give(self, job: Job) -> None:
+        self.job, self._since = job, time.monotonic()
+        with suppress(OSError):  # If it has died, the listener says so.
+            for order in (*self._unsent, job):
+                pickle.dump(order, self._orders)
+            self._orders.flush()
+        self._unsent = []
+
+    def kill(self, fate: str = "") -> None:
+        self.fate = fate or self.fate
+        self._process.kill()
+
+    def dismiss(self) -> None:
+        with suppress(OSError):
+            self._orders.close()
+
+    def wait(self) -> None:
+        try:
+            self._process.wait(_SECONDS_TO_LEAVE)
+        except subprocess.TimeoutExpired:
+            self.kill()
+            self._process.wait()
+
+    def _listen(self, replies: _Replies) -> None:
+        try:
+            with self._outcomes, suppress(EOFError, OSError, pickle.UnpicklingError):
+                while True:
+                    replies.put((self, pickle.load(self._outcomes)))
+        finally:
+            replies.put((self, None))

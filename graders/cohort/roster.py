@@ -1,0 +1,107 @@
+"""The people in a roster: a list of the course's own, a Canvas export or a Moodle worksheet."""
+
+import re
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from graders.cohort.handin import CANVAS, MOODLE, Identity
+from graders.cohort.sheets import Record, Sheet, read_sheet
+from graders.cohort.times import read_time
+from graders.errors import UsageError
+from graders.text import squashed
+
+# Each field's headings, the best first, without case, spaces or punctuation.
+_HEADINGS = {
+    "name": "fullname studentname name student displayname sortablename",
+    "first": "firstname givenname first forename givennames",
+    "last": "lastname surname familyname last",
+    "id": "sisuserid studentid sid studentnumber studentno idnumber orgdefinedid id userid",
+    "email": "email emailaddress studentemail mail",
+    "login": "sisloginid username login loginid netid user",
+    "group": "group groupname team",
+    "identifier": "identifier",
+    "submitted": "lastmodifiedsubmission",
+}
+_PARTICIPANT = re.compile(r"[^\W\d][^\d,;\t|]*(\d+)")
+POINTS_ROW = "pointspossible"
+_NOT_PEOPLE = (POINTS_ROW, "muted", "manualposting", "studenttest", "total", "totals")
+
+
+class Person(NamedTuple):
+    who: Identity
+    line: int
+    # From a Moodle worksheet, since Moodle's download has no times.
+    submitted: datetime | None = None
+
+
+class Roster(NamedTuple):
+    sheet: Sheet
+    # The platform that exported it, or "".
+    platform: str
+    people: list[Person]
+
+
+def column_of(sheet: Sheet, headings: str) -> int | None:
+    present = [squashed(cell) for cell in sheet.header.cells]
+    return next((present.index(each) for each in headings.split() if each in present), None)
+
+
+def read_roster(path: Path) -> Roster:
+    sheet = read_sheet(path, _likeness)
+    if sheet is None:
+        raise UsageError(
+            f"{path} has no header that names a column of students. "
+            "Put a row such as `name,id,email` above them."
+        )
+    columns = {field: column_of(sheet, headings) for field, headings in _HEADINGS.items()}
+    platform, number_column = _platform(sheet, columns)
+    if columns["id"] == number_column:
+        columns["id"] = None
+    people: dict[Identity, Person] = {}
+    for row in sheet.rows:
+        cell = {field: row.cell(column) for field, column in columns.items()}
+        both = f"{cell['first']} {cell['last']}".strip()
+        name = both if cell["first"] and cell["last"] else cell["name"] or both
+        number = re.sub(r"^\D+", "", row.cell(number_column))
+        who = Identity(name, cell["id"], cell["email"], cell["login"], number)
+        is_remark = row.cells[0].startswith("# ") or squashed(name) in _NOT_PEOPLE
+        if any(who) and not is_remark and (number or not platform):
+            who = who._replace(platform=platform, group=cell["group"])
+            # Two rows that say the same are one person, unless a name is all that they say.
+            same = who if who.id or who.email or who.login else who._replace(id=str(row.line))
+            people.setdefault(same, Person(who, row.line, read_time(cell["submitted"])))
+    if not people:
+        raise UsageError(f"{path} lists no students below its header. Add a row for each.")
+    return Roster(sheet, platform, list(people.values()))
+
+
+def _likeness(row: Record, below: Record) -> int:
+    cells = set(map(squashed, row.cells))
+    known = sum(bool(cells.intersection(each.split())) for each in _HEADINGS.values())
+    return known * 2 + _heads_a_worksheet(row, below)
+
+
+def _heads_a_worksheet(row: Record, below: Record) -> bool:
+    """Moodle translates its headings, but each row still starts like `Participant 1234`."""
+    dates = [cell for cell in row.cells if re.fullmatch(r".+ \(\D+\)", cell)]
+    starts = [bool(_PARTICIPANT.fullmatch(each.cell(0))) for each in (row, below)]
+    return len(dates) >= 2 and starts == [False, True]
+
+
+def _platform(sheet: Sheet, columns: dict[str, int | None]) -> tuple[str, int | None]:
+    """Who exported the sheet, and the column of that platform's own numbers."""
+    rows = sheet.rows
+    if column_of(sheet, "lastmodifiedgrade") is not None and columns["identifier"] is not None:
+        return MOODLE, columns["identifier"]
+    if rows and _heads_a_worksheet(sheet.header, rows[0]):
+        columns["name"] = 1 if columns["name"] is None else columns["name"]
+        return MOODLE, 0
+    number, section = column_of(sheet, "id"), column_of(sheet, "section")
+    has_points = any(POINTS_ROW in squashed(row.text) for row in rows[:3])
+    # A course's own list may have these columns too, with the institution's ids.
+    is_export = has_points or any(re.search(r"\(\d+\)$|^SIS ", each) for each in sheet.header.cells)
+    if number is not None and section is not None and is_export:
+        return CANVAS, number
+    columns["id"] = columns["identifier"] if columns["id"] is None else columns["id"]
+    return "", None

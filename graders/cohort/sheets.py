@@ -1,0 +1,114 @@
+"""CSV files as spreadsheets save them. Each row keeps its text, to be written back as it was."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from graders.errors import UsageError
+from graders.intake.sources import foreign_kind
+from graders.text import decode
+
+_SEPARATORS = ",;\t|"
+_MOST_TITLE_ROWS = 30
+_MOST_CELL_CHARACTERS = 1 << 24
+
+
+class Record(NamedTuple):
+    line: int
+    cells: tuple[str, ...]
+    text: str
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+class Sheet(NamedTuple):
+    path: Path
+    encoding: str
+    separator: str
+    records: Sequence[Record]
+    header: Record
+
+    @property
+    def rows(self) -> list[Record]:
+        """Those below the header, without empty ones or the header again."""
+        below = (each for each in self.records if each.line > self.header.line)
+        return [each for each in below if any(each.cells) and each.cells != self.header.cells]
+
+    def with_column(self, column: int, values: Mapping[int, str]) -> bytes:
+        """The file with new values, by line, in one column. Every other byte is as it was."""
+        cell = rf'(?: *"(?:[^"]|"")*")?[^{self.separator}\r\n]*'
+        target = re.compile(rf"((?:{cell}[{self.separator}]){{{column}}})({cell})")
+        pieces = []
+        for line, cells, text in self.records:
+            if line in values:
+                content = text.rstrip("\r\n")
+                content += self.separator * (column + 1 - len(cells))
+                found = target.match(content)
+                assert found
+                quote = '"' * (found[2].startswith('"') or self.separator in values[line])
+                end = content[found.end() :] + text[len(text.rstrip("\r\n")) :]
+                text = f"{found[1]}{quote}{values[line]}{quote}{end}"
+            pieces.append(text)
+        return "".join(pieces).encode(self.encoding)
+
+
+def read_sheet(path: Path, likeness: Callable[[Record, Record], int]) -> Sheet | None:
+    """`likeness` rates a row, given the next, as the header. None if no row is like it at all."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    if foreign_kind("", data):
+        raise UsageError(f"{path} is not a CSV file. In the spreadsheet, save it as CSV UTF-8.")
+    encoding = decode(data)[1]
+    text = data.decode(encoding, errors="replace")
+    # A long feedback comment or online text exceeds the default.
+    csv.field_size_limit(_MOST_CELL_CHARACTERS)
+    best, most = None, (0, 0)
+    for separator in _SEPARATORS:
+        records = list(_records(text, separator))
+        filled = [each for each in records if any(each.cells)][:_MOST_TITLE_ROWS]
+        for header, below in zip(filled, [*filled[1:], *filled[-1:]], strict=True):
+            rating = likeness(header, below), sum(map(bool, header.cells))
+            if rating[0] and rating > most:
+                best, most = Sheet(path, encoding, separator, records, header), rating
+    if best:
+        _check_rows(best)
+    return best
+
+
+def _records(text: str, separator: str) -> Iterator[Record]:
+    lines = io.StringIO(text, newline="").readlines()
+    bare = (line.lstrip("\ufeff").replace("\0", "").replace("\x1a", "") for line in lines)
+    reader = csv.reader(bare, delimiter=separator, skipinitialspace=True)
+    start = 0
+    for cells in reader:
+        raw = "".join(lines[start : reader.line_num])
+        yield Record(start + 1, tuple(map(_value, cells)), raw)
+        start = reader.line_num
+
+
+def _value(cell: str) -> str:
+    """Without padding, or the `="007"` and `'007` by which people keep an id as text."""
+    cell = " ".join(cell.replace("\u200b", "").split())
+    return re.sub(r"""^="(.*)"$|^'(\d+)$""", r"\1\2", cell)
+
+
+def _check_rows(sheet: Sheet) -> None:
+    """A shifted or swallowed row would give one student's id to another."""
+    for row in sheet.rows:
+        spans_lines = len(re.findall(r"\r\n?|\n", row.text.rstrip())) > 0
+        if spans_lines and (row.text.count('"') % 2 or len(row.cells) < len(sheet.header.cells)):
+            fault = "A quotation mark opens here and is not closed. Close it, or remove it."
+        elif any(row.cells[len(sheet.header.cells) :]):
+            fault = (
+                f"This row has more cells than the header on line {sheet.header.line}. "
+                f"Put quotes around a value that holds {sheet.separator!r}."
+            )
+        else:
+            continue
+        raise UsageError(f"{sheet.path}:{row.line}: {fault}")

@@ -1,0 +1,123 @@
+"""The results folder. What it keeps under `state/` lets a command resume, compare and review."""
+
+import json
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from graders.cohort.records import from_json, to_json
+from graders.cohort.roster import Roster, read_roster
+from graders.cohort.students import Student
+from graders.cohort.worker import Outcome
+from graders.errors import UsageError
+from graders.files import read_text, write_atomically
+from graders.judge.finding import Assessment
+from graders.report.html_overview import Grade
+
+FORMAT = 1
+STATE = "state"
+
+
+class Course(NamedTuple):
+    """All that scoring the class needs, besides the spec, the runs and the decisions."""
+
+    assignment: str
+    spec: str
+    students: tuple[Student, ...] = ()
+    # Fingerprints of the spec's text and of the grader.
+    spec_text: str = ""
+    grader: str = ""
+    platform: str = ""
+    # Codes that `--confirm` charges for everyone.
+    confirm: frozenset[str] = frozenset()
+    column: str = ""
+    warnings: tuple[str, ...] = ()
+
+
+class Saved(NamedTuple):
+    format: int
+    course: Course
+    grades: tuple[Grade, ...] = ()
+
+
+class Store:
+    def __init__(self, folder: Path, scratch: Path | None = None) -> None:
+        """With `scratch`, new runs go there, and the folder is only read."""
+        self.folder = folder
+        self.decisions = folder / "decisions.yaml"
+        self.table, self.index = folder / "grades.csv", folder / "index.html"
+        self.gradebook = folder / "gradebook.csv"
+        self.blank_gradebook = folder / STATE / "gradebook.csv"
+        # Present while the pages may be newer than the saved grades.
+        self.unfinished = folder / STATE / "unfinished"
+        self._saved = folder / STATE / "class.json"
+        self._runs = [*filter(None, [scratch]), folder / STATE / "runs"]
+
+    def check_is_ours(self) -> None:
+        if self.folder.exists() and not self.folder.is_dir():
+            raise UsageError(f"{self.folder} is a file. Give --out a folder.")
+        for path in (self.table, self.index, self.gradebook):
+            if path.exists() and not (self.folder / STATE).is_dir():
+                raise UsageError(
+                    f"{path} would be overwritten, and {self.folder} is not a results folder. "
+                    "Move the file, or give --out a new folder."
+                )
+
+    def saved(self) -> Saved | None:
+        if not self._saved.exists():
+            return None
+        try:
+            data = json.loads(read_text(self._saved))
+            if data["format"] == FORMAT:
+                return from_json(Saved, data)
+        except (ValueError, LookupError, TypeError):
+            raise UsageError(
+                f"{self._saved} is damaged. Delete it and run `grade class` again: "
+                "the runs and the decisions are kept."
+            ) from None
+        raise UsageError(
+            f"{self._saved} has format {data['format']}, and this version of grade reads "
+            f"format {FORMAT}. Upgrade grade, or use a new results folder."
+        )
+
+    def save(self, course: Course, grades: Collection[Grade]) -> None:
+        write_atomically(self._saved, to_json(Saved(FORMAT, course, tuple(grades))))
+
+    def kept_gradebook(self) -> Roster | None:
+        return read_roster(self.blank_gradebook) if self.blank_gradebook.exists() else None
+
+    def pages(self, key: str) -> tuple[Path, Path, Path]:
+        """The student's feedback as text and as a page, and the staff's page."""
+        feedback = self.folder / "reports"
+        return feedback / f"{key}.txt", feedback / f"{key}.html", self.folder / f"staff/{key}.html"
+
+    def keep(self, run: str, outcome: Outcome) -> None:
+        write_atomically(self._runs[0] / f"{run}.json", to_json(outcome))
+
+    def is_done(self, run: str) -> bool:
+        stored = self._read(run)
+        return stored is not None and not stored.get("retry")
+
+    def assessment(self, run: str) -> Assessment:
+        try:
+            return from_json(Outcome, self._read(run)).assessment
+        except ValueError:
+            raise UsageError(
+                f"A run is missing from {self._runs[-1]}. Run `grade class` again."
+            ) from None
+
+    def tidy(self, runs: Collection[str]) -> None:
+        """Remove the other runs, and what a killed command left half written."""
+        unused = [path for path in self._runs[-1].glob("*.json") if path.stem not in runs]
+        for folder in (".", "reports", "staff", STATE, f"{STATE}/runs"):
+            unused += (self.folder / folder).glob(".*.partial")
+        for path in unused:
+            with suppress(OSError):
+                path.unlink()
+
+    def _read(self, run: str) -> dict[str, object] | None:
+        for folder in self._runs:
+            with suppress(OSError, ValueError, TypeError):
+                return dict(json.loads((folder / f"{run}.json").read_bytes()))
+        return None

@@ -1,0 +1,137 @@
+"""The class list: a `Student` for each person who handed in, or whom the roster expected to."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from graders.cohort.fingerprints import digest
+from graders.cohort.handin import Handin, Identity
+from graders.cohort.matching import Directory, Match
+from graders.cohort.roster import Person, Roster
+
+_LONGEST_KEY = 60
+_RESERVED_ON_WINDOWS = re.compile(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)")
+
+
+class Student(NamedTuple):
+    # Names the student's reports and decisions. It does not depend on the roster.
+    key: str
+    who: Identity
+    # The hand-in's label, which a group shares. "" if there is none.
+    submission: str = ""
+    time: datetime | None = None
+    marked_late: bool = False
+    # The real names that the program's header may give.
+    signature: str = ""
+    flags: tuple[str, ...] = ()
+    # Fingerprints of the files, to which decisions are tied, and of the stored run.
+    content: str = ""
+    run: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.who.name or self.key
+
+
+def class_list(
+    handins: Sequence[Handin], roster: Roster | None, gradebook: Roster | None
+) -> list[Student]:
+    directory = Directory(roster) if roster else None
+    matched = [
+        [directory.match(who) if directory else Match() for who in handin.students]
+        for handin in handins
+    ]
+    claims = Counter(person for each in matched for match in each for person in match.people)
+    students = [
+        student
+        for handin, matches in zip(handins, matched, strict=True)
+        for student in _students(handin, matches, claims)
+    ]
+    students += [
+        Student(_key(person.who), person.who)
+        for person in (roster.people if roster else [])
+        if person not in claims
+    ]
+    if gradebook:
+        students = list(_with_times(students, gradebook))
+    return sorted(_distinct(students), key=lambda each: (each.name.casefold(), each.key))
+
+
+def _students(
+    handin: Handin, matches: Sequence[Match], claims: Counter[Person]
+) -> Iterator[Student]:
+    # A name that may be someone else's must not cost anybody points.
+    sure = all(
+        match.people
+        and not match.doubt
+        and all(claims[each] == 1 and _is_full_name(each.who.name) for each in match.people)
+        for match in matches
+    )
+    names = [_as_written(each.who.name) for match in matches for each in match.people]
+    for who, match in zip(handin.students, matches, strict=True):
+        student = Student(
+            _key(who),
+            who,
+            handin.label,
+            handin.time,
+            handin.marked_late,
+            ", ".join(names) if sure else "",
+            (*handin.flags, *filter(None, [match.doubt])),
+        )
+        if not match.people:
+            yield student
+        for person in match.people:
+            twice = [f"{person.who.name} has more than one submission."] * (claims[person] > 1)
+            in_group = len(match.people) > 1
+            yield student._replace(
+                key=_key(person.who) if in_group else student.key,
+                who=person.who if in_group else person.who.filled_from(who),
+                time=handin.time or person.submitted,
+                flags=(*student.flags, *twice),
+            )
+
+
+def _with_times(students: Sequence[Student], gradebook: Roster) -> Iterator[Student]:
+    directory = Directory(gradebook)
+    for student in students:
+        if student.submission and not student.time:
+            times = [each.submitted for each in directory.match(student.who).people]
+            student = student._replace(time=max(filter(None, times), default=None))
+        yield student
+
+
+def _is_full_name(name: str) -> bool:
+    """Not a user name, an address or an id. Some scripts put no space between names."""
+    several = len(name.replace(",", " ").split()) > 1 or name.upper() == name.lower() != ""
+    return several and not re.search(r"[\d@_]", name)
+
+
+def _as_written(name: str) -> str:
+    return " ".join(reversed([part.strip() for part in name.split(",", 1)]))
+
+
+def _key(who: Identity) -> str:
+    """Safe as a file's name on every system."""
+    numbered = f"{who.name}_{who.number}" if who.number else ""
+    text = numbered or who.email or who.login or "_".join(filter(None, [who.name, who.id]))
+    key = re.sub(r"[^\w.@-]+", "_", unicodedata.normalize("NFC", text)).strip("._-@")
+    if len(key) > _LONGEST_KEY or not key:
+        key = key[: _LONGEST_KEY - 8] + digest(text)[:8]
+    return _RESERVED_ON_WINDOWS.sub(r"\1_", key)
+
+
+def _distinct(students: Sequence[Student]) -> Iterator[Student]:
+    """Some file systems ignore case. Nobody who handed in loses a key to one who did not."""
+    uses = Counter(each.key.casefold() for each in students if each.submission)
+    taken: set[str] = set()
+    for student in students:
+        key = student.key
+        if uses[key.casefold()] > bool(student.submission):
+            key += f"_{digest(student.submission, student.who.name)[:6]}"
+        while key.casefold() in taken:
+            key += "_"
+        taken.add(key.casefold())
+        yield student._replace(key=key)

@@ -1,0 +1,105 @@
+"""A process that assesses one upload after another, on one warm launcher.
+
+Orders come pickled on stdin, and outcomes leave on stdout. When stdin ends, because the grader is
+done, stopped or killed, the worker ends its run and leaves.
+"""
+
+import _thread
+import os
+import pickle
+import queue
+import signal
+import threading
+from contextlib import closing, suppress
+from typing import BinaryIO, NamedTuple
+
+from graders.errors import UsageError
+from graders.intake.upload import Upload
+from graders.judge.finding import Assessment
+from graders.pipeline import Settings, assess_upload
+from graders.run.system import open_launcher
+from graders.run.system.launch import Launcher
+from graders.spec.model import Spec
+
+
+class Setup(NamedTuple):
+    spec: Spec
+    settings: Settings
+    portable: bool = False
+
+
+class Job(NamedTuple):
+    run: str
+    upload: Upload
+    student: str
+
+
+class Outcome(NamedTuple):
+    assessment: Assessment
+    # The machine or the grader was at fault, so the next command tries again.
+    retry: bool = False
+
+
+def serve() -> None:
+    orders, outcomes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # A referee's own prints and reads must not reach the pipes.
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt, BrokenPipeError, EOFError):
+            _work(pickle.load(orders), orders, outcomes)
+    except Exception:
+        if os.environ.get("GRADE_DEBUG"):
+            from traceback import print_exc
+
+            print_exc()
+    finally:
+        os._exit(0)  # An orderly exit would wait for the thread that reads.
+
+
+def _work(setup: Setup, orders: BinaryIO, outcomes: BinaryIO) -> None:
+    jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(orders, jobs), daemon=True).start()
+    while True:
+        with closing(open_launcher(setup.portable)) as launcher:
+            try:
+                if not _assess_jobs(setup, launcher, jobs, outcomes):
+                    return
+            except (KeyboardInterrupt, BrokenPipeError):
+                signal.signal(signal.SIGTERM, signal.SIG_IGN)  # Let the launcher clear up.
+                return
+
+
+def _listen(orders: BinaryIO, jobs: "queue.SimpleQueue[Job | None]") -> None:
+    with suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            jobs.put(pickle.load(orders))
+    _thread.interrupt_main(signal.SIGTERM)
+    jobs.put(None)
+
+
+def _assess_jobs(
+    setup: Setup, launcher: Launcher, jobs: "queue.SimpleQueue[Job | None]", outcomes: BinaryIO
+) -> bool:
+    """True after a fault, which may have broken the launcher for the next student too."""
+    while job := jobs.get():
+        outcome = _assess(setup, job, launcher)
+        pickle.dump(outcome, outcomes)
+        outcomes.flush()
+        if outcome.retry:
+            return True
+    return False
+
+
+def _assess(setup: Setup, job: Job, launcher: Launcher) -> Outcome:
+    settings = setup.settings._replace(student=job.student)
+    try:
+        assessment = assess_upload(setup.spec, job.upload, launcher, settings)
+    except UsageError as error:
+        return Outcome(Assessment(job.upload.label, ungraded=str(error)))
+    except Exception as error:
+        reason = f"A fault in grade itself stopped it: {type(error).__name__}: {error}"
+        assessment = Assessment(job.upload.label, ungraded=reason)
+    return Outcome(assessment, retry=bool(assessment.ungraded))

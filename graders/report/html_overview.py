@@ -1,0 +1,144 @@
+"""A class's results, as the table, the terminal and the class's page all tell them."""
+
+from collections import Counter
+from collections.abc import Mapping
+from statistics import fmean, median
+from typing import NamedTuple
+
+from graders.report.html_pages import render_page
+from graders.text import amount, shorten
+
+GRADED, UNGRADED, MISSING = "graded", "ungraded", "missing"
+_BANDS = 10
+
+
+class Grade(NamedTuple):
+    """One student's row."""
+
+    key: str
+    name: str
+    status: str
+    id: str = ""
+    email: str = ""
+    score: float | None = None
+    points: float = 0.0
+    codes: tuple[str, ...] = ()
+    proposed: tuple[str, ...] = ()
+    extras: tuple[str, ...] = ()
+    bonus: float = 0.0
+    place: int | None = None
+    late: str = ""
+    reason: str = ""
+    # What waits for a grader, and what one should know.
+    review: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    comment: str = ""
+    submitted: str = ""
+    submission: str = ""
+    content: str = ""
+    # For telling later why the score changed: each signed term, its cause, and graders' part.
+    terms: Mapping[str, float] = {}
+    causes: Mapping[str, str] = {}
+    decided: str = ""
+    # The same as long as the student's pages would be.
+    stamp: str = ""
+
+
+class Mistake(NamedTuple):
+    summary: str
+    part: str
+    expected: str | None
+    actual: str | None
+    # Whether `actual` is a line of output, rather than a value.
+    printed: bool
+    code: str = ""
+    proposed: bool = False
+    students: tuple[str, ...] = ()
+
+    @property
+    def headline(self) -> str:
+        if self.printed and self.actual:
+            instead = f" for `{shorten(self.expected, 60)}`" if self.expected else ""
+            return f"Prints `{shorten(self.actual, 60)}`{instead}."
+        return self.summary
+
+
+class Standing(NamedTuple):
+    key: str
+    name: str
+    figures: tuple[float | None, ...]
+    # Why it has no place, if it has none.
+    unranked: str = ""
+    place: int = 0
+    bonus: float = 0.0
+
+
+class Standings(NamedTuple):
+    # The first decides. If `uncertain`, the last is the uncertainty.
+    measures: tuple[str, ...]
+    lowest_wins: bool
+    uncertain: bool
+    entrants: int
+    rows: tuple[Standing, ...]
+
+    @property
+    def rule(self) -> str:
+        best = "lowest" if self.lowest_wins else "highest"
+        doubt = f" Places within about twice the {self.measures[-1]} could be luck."
+        return f"The {best} {self.measures[0]} wins.{doubt * self.uncertain}"
+
+    def cells(self, row: Standing) -> list[str]:
+        """With enough digits that figures which decide a place do not look alike."""
+        cells = ["" if n is None else f"{n:.4f}".rstrip("0").rstrip(".") for n in row.figures[:1]]
+        cells += ["" if figure is None else amount(figure) for figure in row.figures[1:]]
+        if self.uncertain and cells[-1]:
+            cells[-1] = f"±{cells[-1]}"
+        return cells
+
+
+class Overview(NamedTuple):
+    title: str
+    points: float
+    platform: str
+    grades: tuple[Grade, ...]
+    # What each code means.
+    codes: Mapping[str, str]
+    mistakes: tuple[Mistake, ...]
+    standings: Standings | None
+    warnings: tuple[str, ...]
+
+    @property
+    def scores(self) -> list[float]:
+        return [grade.score for grade in self.grades if grade.score is not None]
+
+    @property
+    def averages(self) -> dict[str, float]:
+        scores = self.scores
+        return {"median": median(scores), "mean": fmean(scores)} if scores else {}
+
+    @property
+    def statuses(self) -> Counter[str]:
+        return Counter(grade.status for grade in self.grades)
+
+    @property
+    def charged(self) -> Counter[str]:
+        return Counter(code for grade in self.grades for code in grade.codes)
+
+    @property
+    def proposed(self) -> Counter[str]:
+        return Counter(code for grade in self.grades for code in grade.proposed)
+
+    @property
+    def waiting(self) -> int:
+        return sum(bool(grade.review) for grade in self.grades)
+
+    @property
+    def distribution(self) -> list[tuple[str, int]]:
+        """Each band's lowest score and its count. Full marks and more have the last."""
+        bands = Counter(min(int(n * _BANDS / self.points + 1e-9), _BANDS) for n in self.scores)
+        return [(amount(self.points * band / _BANDS), bands[band]) for band in range(_BANDS + 1)]
+
+
+def render(overview: Overview) -> str:
+    names = {grade.key: grade.name for grade in overview.grades}
+    return render_page("class.html", overview=overview, names=names)
