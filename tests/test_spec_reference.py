@@ -1,4 +1,4 @@
-"""docs/spec-reference.md says what the code does: no key is missing from it, and none is made up."""
+"""docs/spec-reference.md says what the code does: no key is missing, and none is made up."""
 
 import inspect
 import re

@@ -9,7 +9,6 @@ from collections.abc import Iterator, Mapping
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from graders.judge.outline import walk_code
 from graders.run import python_source
 
 FLIPPED, OFF_BY_ONE, OPERATOR = "flipped comparison", "off by one", "changed operator"
@@ -65,10 +64,12 @@ class Planter:
 
     def bugs_in(self, statement: ast.stmt) -> list[Bug]:
         """In source order. Each one compiles, and changes the program's tree."""
-        nodes = list(walk_code(statement))
-        # Docstrings and bare annotations do nothing. An f-string's text is changed as a whole.
+        nodes = list(ast.walk(statement))
+        # Docstrings and annotations do nothing. An f-string's text is changed as a whole.
         skipped: set[ast.AST] = set()
         for node in nodes:
+            if annotation := getattr(node, "annotation", None) or getattr(node, "returns", None):
+                skipped.update(ast.walk(annotation))
             if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
                 skipped |= {node, node.value}
             elif isinstance(node, ast.JoinedStr):

@@ -1,14 +1,14 @@
 """How strong a spec is: one bug at a time is planted in a reference, and each result is graded."""
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from graders.author.batch import GradeAll
 from graders.author.bugs import DROPPED, Bug, Planter
 from graders.author.required import required_statements
-from graders.author.workers import Grader
 from graders.intake.submission import assemble
 from graders.intake.upload import Upload, read_upload
 from graders.judge.outline import Outline
@@ -21,7 +21,6 @@ _FIRST_CASES = 3
 
 
 class Mutant(NamedTuple):
-    spec: Spec
     upload: Upload
     file: Path
     line: int
@@ -58,7 +57,7 @@ def mutants_of(spec: Spec, reference: Path) -> list[Mutant]:
             changed = {saved_as[name]: bug.planted_in(sources[name]).encode()}
             mutated = upload._replace(files=files | changed, folder=None)
             file = (upload.folder or reference) / saved_as[name]
-            mutants.append(Mutant(spec, mutated, file, *_described(bug, sources[name])))
+            mutants.append(Mutant(mutated, file, *_described(bug, sources[name])))
     return mutants
 
 
@@ -75,14 +74,17 @@ def _described(bug: Bug, source: str) -> tuple[int, str, str, str]:
     return index + 1, bug.kind, before, "" if is_gone else after
 
 
-def fate_of(mutant: Mutant, grade: Grader) -> Fate:
-    """Extra credit catches nothing: a student who attempts none could keep the same bug."""
-    spec = mutant.spec
+def fates_of(spec: Spec, mutants: Sequence[Mutant], grade_all: GradeAll) -> list[Fate]:
+    uploads = dict(enumerate(mutant.upload for mutant in mutants))
     if len(spec.cases) > 2 * _FIRST_CASES:
-        early = grade(spec._replace(cases=spec.cases[:_FIRST_CASES]), mutant.upload)
-        if _charged_for_a_case(early):
-            return Fate(caught=True)
-    report = grade(spec, mutant.upload)
+        early = grade_all(spec._replace(cases=spec.cases[:_FIRST_CASES]), [*uploads.values()])
+        uploads = {n: each for n, each in uploads.items() if not _charged_for_a_case(early[n])}
+    reports = dict(zip(uploads, grade_all(spec, [*uploads.values()]), strict=True))
+    return [_fate(reports[n]) if n in reports else Fate(caught=True) for n in range(len(mutants))]
+
+
+def _fate(report: Report) -> Fate:
+    """Extra credit catches nothing: a student who attempts none could keep the same bug."""
     if any(term.points for term in report.deductions):
         return Fate(caught=True)
     if report.score is None:

@@ -8,12 +8,12 @@ from pathlib import Path
 from graders.author import spec_text
 from graders.author.course import REFERENCES, folder_for, from_here, references_of
 from graders.author.spec_text import Fields
-from graders.author.workers import report_on
 from graders.errors import CannotGradeError, UsageError
 from graders.files import write_atomically
 from graders.intake.upload import read_upload
 from graders.judge.diff.lines import split_lines
 from graders.judge.finding import PASSED
+from graders.pipeline import Settings, assess_upload
 from graders.run.recording import How, Recording
 from graders.run.system.launch import Launcher
 from graders.spec.model import Case, Placeholder, Spec
@@ -45,7 +45,7 @@ def observed(spec: Spec, case: Case, recording: Recording) -> Fields:
         why = ": ".join(filter(None, [*ending.errors[:1], ending.message])) or ending.how.value
         where = f" at line {ending.frames[-1].line}" if ending.frames else ""
         raise UsageError(
-            f"The reference did not finish, so nothing was recorded. It stopped{where} with: "
+            f"The reference did not finish, so nothing was recorded.\n  It stopped{where} with: "
             f"{why}\n  Mend {'the call or ' * bool(case.call)}the reference, and record again."
         )
     fields = {}
@@ -99,14 +99,15 @@ def add_case(path: Path, name: str, fields: Fields, reference: Path, launcher: L
     spec = spec_text.loaded_as(path, data)
     alone = spec._replace(cases=spec.cases[-1:], rules=())
     for seed in range(_REPLAYS):
-        report = report_on(launcher, seed, alone, read_upload(reference))
-        if report.score is None:
-            raise CannotGradeError(report.reason)
-        if report.cases[0].outcome != PASSED:
+        replay = assess_upload(alone, read_upload(reference), launcher, Settings(seed))
+        if replay.ungraded:
+            raise CannotGradeError(replay.ungraded)
+        if replay.cases[0].outcome != PASSED:
             raise UsageError(
-                f"The reference fails this case when it is played again. {report.cases[0].reason}\n"
-                "  If it depends on chance or the time, fix that with --call and --given, put a "
-                "placeholder for what varies, or write a referee."
+                "The reference fails this case when it is played again.\n"
+                f"  {replay.cases[0].reason}\n"
+                "  If it depends on chance or the time, fix that with --call and --given,\n"
+                "  put a placeholder for what varies, or write a referee."
             )
     mode = stat.S_IMODE(path.stat().st_mode)
     write_atomically(path, data)

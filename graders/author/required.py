@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 
-from graders.judge.outline import Outline, is_main_guard, walk_code
+from graders.judge.outline import Outline, is_main_guard
 from graders.spec.model import Spec
 
 
@@ -34,6 +34,6 @@ def required_statements(spec: Spec, outline: Outline) -> Iterator[tuple[str, ast
 def _names_in(tree: ast.AST) -> set[str]:
     return {
         node.id if isinstance(node, ast.Name) else node.attr
-        for node in walk_code(tree)
+        for node in ast.walk(tree)
         if isinstance(node, ast.Name | ast.Attribute)
     }

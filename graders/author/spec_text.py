@@ -4,13 +4,14 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from difflib import SequenceMatcher
 from pathlib import Path
 
 import yaml
 
 from graders.author.course import from_here
-from graders.errors import SpecError, UsageError
-from graders.files import write_atomically
+from graders.errors import GradeError, SpecError, UsageError
+from graders.files import read_text, write_atomically
 from graders.judge.values import equal, written
 from graders.spec.load import load_spec, name_of
 from graders.spec.model import Spec
@@ -123,7 +124,16 @@ def loaded_as(path: Path, data: bytes) -> Spec:
     except SpecError as error:
         if error.file != str(draft):
             raise
-        # Its line may be one of the new case's, which the author's file does not have.
-        raise UsageError(f"{from_here(path)}: {error.cause}\n  {error.fix}") from None
+        raise _in_the_original(error, path, data) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _in_the_original(error: SpecError, path: Path, draft: bytes) -> GradeError:
+    """The error with its line in the author's file, unless it is about the new case."""
+    matcher = SequenceMatcher(None, decode(draft)[0].split("\n"), read_text(path).split("\n"))
+    for start, own_start, size in matcher.get_matching_blocks():
+        if start < error.line <= start + size:
+            line = error.line - start + own_start
+            return SpecError(str(from_here(path)), line, error.cause, error.fix)
+    return UsageError(f"The new case cannot be added. {error.cause}\n  {error.fix}")

@@ -1,14 +1,16 @@
 """Checking a spec against its references and samples."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from graders.author.batch import GradeAll
 from graders.author.course import SAMPLES, folder_for, references_of
 from graders.author.samples import CLEAN, samples_in, spelled, verdict_of
-from graders.author.workers import Grader
 from graders.errors import UsageError
 from graders.intake.choose import toolchain_for
-from graders.intake.upload import read_upload
+from graders.intake.submission import assemble
+from graders.intake.upload import Upload, read_upload
 from graders.judge.finding import FAILED, INCONCLUSIVE
 from graders.report.phrases import score_line
 from graders.score.report import Report
@@ -16,7 +18,6 @@ from graders.spec.model import Spec
 
 
 class Check(NamedTuple):
-    spec: Spec
     path: Path
     # What a sample must get. A reference has None: it must earn full marks.
     verdict: frozenset[str] | None = None
@@ -34,36 +35,52 @@ def checks_of(spec: Spec) -> list[Check]:
     folder = folder_for(spec.path, SAMPLES)
     # A program outside any verdict's folder would otherwise never be checked.
     strays = [
-        Check(spec, path, frozenset())
+        Check(path, frozenset())
         for path in sorted(folder.glob("*.*"))
         if path.is_file() and toolchain_for(path.name, b"", spec.toolchains)
     ]
     return [
-        *(Check(spec, path) for path in references_of(spec).solutions),
-        *(Check(spec, sample.path, sample.verdict) for sample in samples_in(folder)),
+        *(Check(path) for path in references_of(spec).solutions),
+        *(Check(sample.path, sample.verdict) for sample in samples_in(folder)),
         *strays,
     ]
 
 
-def run_check(check: Check, grade: Grader) -> Checked:
-    if check.path.parent == folder_for(check.spec.path, SAMPLES):
-        return Checked(check, f"It has no verdict. Move it into a folder such as {CLEAN}/.")
-    try:
-        report = grade(check.spec, read_upload(check.path))
-    except UsageError as error:
-        return Checked(check, str(error))
+def run_checks(spec: Spec, checks: Sequence[Check], grade_all: GradeAll) -> list[Checked]:
+    uploads: dict[Check, Upload] = {}
+    results: dict[Check, Checked] = {}
+    for check in checks:
+        try:
+            uploads[check] = _upload_of(spec, check.path)
+        except UsageError as error:
+            results[check] = Checked(check, str(error))
+    for check, report in zip(uploads, grade_all(spec, [*uploads.values()]), strict=True):
+        results[check] = _compared(check, report)
+    return [results[check] for check in checks]
+
+
+def _upload_of(spec: Spec, path: Path) -> Upload:
+    if path.parent == folder_for(spec.path, SAMPLES):
+        raise UsageError(f"It has no verdict. Move it into a folder such as {CLEAN}/.")
+    upload = read_upload(path)
+    # If it holds no program, that is the course's fault, and not this machine's.
+    assemble(upload, spec)
+    return upload
+
+
+def _compared(check: Check, report: Report) -> Checked:
     verdict = verdict_of(report)
     if verdict == check.verdict:
         return Checked(check)
     if report.score is None:
         return Checked(check, report.reason, ungraded=True)
     if check.verdict is None:
-        return Checked(check, shortfall(report), first_fault(report))
+        return Checked(check, _shortfall(report), _first_fault(report))
     problem = f"Its folder says {spelled(check.verdict)}, but it gets {spelled(verdict)}."
-    return Checked(check, problem, first_fault(report))
+    return Checked(check, problem, _first_fault(report))
 
 
-def shortfall(report: Report) -> str:
+def _shortfall(report: Report) -> str:
     """Why a graded program is no model solution, or "" if it is one."""
     if not report.passed:
         codes = f" (codes: {' '.join(report.codes)})" if report.codes else ""
@@ -75,7 +92,7 @@ def shortfall(report: Report) -> str:
     return ""
 
 
-def first_fault(report: Report) -> str:
+def _first_fault(report: Report) -> str:
     for case in report.cases:
         if case.outcome in (FAILED, INCONCLUSIVE):
             return f"Case '{case.name}': {case.reason}"

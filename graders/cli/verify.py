@@ -3,23 +3,23 @@
 import shlex
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
+from graders.author.batch import grade_all
 from graders.author.course import REFERENCES, course_specs, folder_for, from_here, references_of
-from graders.author.mutants import Fate, Mutant, fate_of, mutants_of
-from graders.author.verify import Checked, checks_of, run_check
-from graders.author.workers import Workers
+from graders.author.mutants import Fate, Mutant, fates_of, mutants_of
+from graders.author.verify import Checked, checks_of, run_checks
 from graders.cli.options import Parser
 from graders.errors import CannotGradeError, GradeError, UsageError
+from graders.intake.upload import Upload
 from graders.report.layout import WIDTH, Line, Span, clipped, paragraph, write_lines
+from graders.score.report import Report
 from graders.spec.catalog import available_specs, find_spec
 from graders.spec.load import load_spec, name_of
 from graders.spec.model import Spec
 from graders.text import counted, printable
 
-Result = TypeVar("Result")
 _DESCRIPTION = """\
 Check that each spec loads, that each solution in reference/NAME/ earns full
 marks, and that each sample in student_samples/NAME/VERDICT/ gets that verdict."""
@@ -40,15 +40,14 @@ def main(arguments: list[str]) -> int:
     add("--jobs", type=int, metavar="N", help="how many to grade at once (default: one a core)")
     add("--seed", type=int, default=0, metavar="N", help="seed for all random choices (default: 0)")
     options = parser.parse_intermixed_args(arguments)
-    if options.jobs is not None and not 1 <= options.jobs <= 1024:
-        parser.error("--jobs must be from 1 to 1024")
+    if options.jobs is not None and options.jobs < 1:
+        parser.error("--jobs must be 1 or more")
     paths = dict.fromkeys(map(find_spec, options.specs)) or course_specs()
-    with closing(Workers(options.jobs, options.seed)) as workers:
-        statuses = [_verify(path, workers, options.mutants, options.seed) for path in paths]
+    statuses = [_verify(path, options.mutants, options.seed, options.jobs) for path in paths]
     return min(statuses, key=_WORST_FIRST.index)
 
 
-def _verify(path: Path, workers: Workers, with_mutants: bool, seed: int) -> int:
+def _verify(path: Path, with_mutants: bool, seed: int, jobs: int | None) -> int:
     try:
         spec = load_spec(path)
     except GradeError as error:
@@ -56,8 +55,8 @@ def _verify(path: Path, workers: Workers, with_mutants: bool, seed: int) -> int:
         _show([Span(f"  {printable(line)}")] for line in str(error).split("\n"))
         return error.status
     checks = checks_of(spec)
-    results = _awaited(workers.map(run_check, checks), len(checks), spec.name)
-    faults = [each for each in results if each.problem]
+    grade = partial(_with_progress, seed, jobs)
+    faults = [each for each in run_checks(spec, checks, grade) if each.problem]
     references = [check.path for check in checks if check.verdict is None]
     samples = counted(len(checks) - len(references), "sample")
     tally = (
@@ -65,13 +64,12 @@ def _verify(path: Path, workers: Workers, with_mutants: bool, seed: int) -> int:
     )
     _show([_heading("FAILED" if faults else "ok", spec.name, tally), *_remarks(spec, references)])
     for fault in faults:
-        _show(_fault_lines(fault, seed))
+        _show(_fault_lines(spec, fault, seed))
     if with_mutants and any(fault.check.verdict is None for fault in faults):
         _show(paragraph("No mutants were tried: mend the reference first.", 2))
     elif with_mutants:
         mutants = [mutant for each in references for mutant in mutants_of(spec, each)]
-        fates = _awaited(workers.map(fate_of, mutants), len(mutants), f"{spec.name}'s mutants")
-        _show(_mutant_lines(mutants, fates))
+        _show(_mutant_lines(mutants, fates_of(spec, mutants, grade)))
     if faults and all(fault.ungraded for fault in faults):
         return CannotGradeError.status
     return int(bool(faults))
@@ -82,17 +80,19 @@ def _show(lines: Iterable[Line]) -> None:
     sys.stdout.flush()
 
 
-def _awaited(results: Iterator[Result], total: int, label: str) -> list[Result]:
-    if not sys.stderr.isatty():
-        return list(results)
+def _with_progress(
+    seed: int, jobs: int | None, spec: Spec, uploads: Sequence[Upload]
+) -> list[Report]:
     from rich.console import Console
     from rich.markup import escape
-    from rich.progress import track
+    from rich.progress import Progress
 
     console = Console(stderr=True)
-    if console.is_dumb_terminal:
-        return list(results)
-    return list(track(results, escape(label), total, console=console, transient=True))
+    if not console.is_interactive:
+        return grade_all(spec, uploads, seed, jobs)
+    with Progress(console=console, transient=True) as progress:
+        task = progress.add_task(escape(spec.name), total=len(uploads))
+        return grade_all(spec, uploads, seed, jobs, partial(progress.advance, task))
 
 
 def _heading(word: str, name: str, text: str) -> Line:
@@ -111,8 +111,8 @@ def _remarks(spec: Spec, references: Sequence[Path]) -> Iterator[Line]:
         yield from paragraph(text, 2, style="yellow")
 
 
-def _fault_lines(fault: Checked, seed: int) -> Iterator[Line]:
-    spec, path = fault.check.spec, from_here(fault.check.path)
+def _fault_lines(spec: Spec, fault: Checked, seed: int) -> Iterator[Line]:
+    path = from_here(fault.check.path)
     yield [Span(f"  {printable(str(path))}", "bold")]
     for text in filter(None, [fault.problem, fault.evidence]):
         yield from paragraph(text, 4)

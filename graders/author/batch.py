@@ -1,0 +1,32 @@
+"""Grading many uploads against one spec, on the workers that grade a class."""
+
+from collections.abc import Callable, Sequence
+
+from graders.cohort.pool import assess_all, cores
+from graders.cohort.worker import Job, Outcome, Setup
+from graders.intake.upload import Upload
+from graders.pipeline import Settings
+from graders.score.report import Report
+from graders.score.rubric import score
+from graders.spec.model import Spec
+
+# Gives the reports in the order of the uploads.
+GradeAll = Callable[[Spec, Sequence[Upload]], list[Report]]
+
+
+def grade_all(
+    spec: Spec,
+    uploads: Sequence[Upload],
+    seed: int = 0,
+    workers: int | None = None,
+    after_each: Callable[[], object] = lambda: None,
+) -> list[Report]:
+    reports: dict[str, Report] = {}
+
+    def done(job: Job, outcome: Outcome) -> None:
+        reports[job.run] = score(spec, outcome.assessment)
+        after_each()
+
+    jobs = [Job(str(number), upload, student="") for number, upload in enumerate(uploads)]
+    assess_all(Setup(spec, Settings(seed)), jobs, workers or cores(), done)
+    return [reports[job.run] for job in jobs]
