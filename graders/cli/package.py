@@ -9,6 +9,7 @@ from graders.cli.options import Parser
 from graders.errors import UsageError, suggest
 from graders.packaging.bundle import write_zip
 from graders.packaging.gradescope import Choices, gradescope_package, system_packages
+from graders.packaging.spec_files import spec_home
 from graders.packaging.student import student_package, write_student_folder
 from graders.report.gradescope import HIDDEN, VISIBILITIES, VISIBLE
 from graders.spec.catalog import find_spec
@@ -116,6 +117,7 @@ def _student(arguments: list[str]) -> str:
         write_zip(files, path)
     else:
         write_student_folder(spec, files, path)
+        path /= spec_home(spec)
     hidden = sum(case.hidden for case in spec.cases)
     kept = counted(len(spec.cases) - hidden, "case")
     left_out = f", and {counted(hidden, 'hidden case')} left out" * bool(hidden)
@@ -123,6 +125,6 @@ def _student(arguments: list[str]) -> str:
         [
             f"Wrote {path}, with {kept}{left_out}. Students can read all of these:",
             *(f"  {name}" for name in sorted(files)),
-            "With its specs/ folder in or above their working folder, they run `grade FILE`.",
+            "With the specs/ folder in or above their working folder, they run `grade FILE`.",
         ]
     )

@@ -113,7 +113,7 @@ def _case_item(report: Report, case: CaseResult, verbose: bool) -> Item:
         message += " This costs nothing."
     # A finding that several cases share holds the evidence of the first only.
     borrowed = bool(findings) and all(finding.cases[0] != case.name for finding in findings)
-    lines = [*paragraph("This case fails for the same cause as another:", 3)] if borrowed else []
+    lines = [*paragraph(f"{message} It has the same cause as this:", 3)] if borrowed else []
     lines += evidence(findings)
     if report.by_cases and _is_blocked(case):  # As by a syntax error, which is in no one case.
         lines += [*paragraph(message, 3), *evidence(_loose_findings(report))]
