@@ -107,6 +107,8 @@ def _as_on_this_system(name: str, content: bytes) -> bytes:
 def _name_notes(upload: Upload, chosen: str, spec: Spec, toolchain: Toolchain) -> list[str]:
     name = PurePosixPath(chosen).name
     asked = [want for want in spec.signature.submit if split_name(want)[1] in toolchain.suffixes]
+    if asked and name not in asked and toolchain.driver and toolchain.build:
+        return [f"There is no file named {asked[0]}."]
     if asked and name not in asked:
         return [f"The file is named {chosen}. That costs nothing, but name it {asked[0]}."]
     return [f"The file graded is {chosen}."] if not upload.named and chosen != name else []

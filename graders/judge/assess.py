@@ -33,12 +33,19 @@ def assess(spec: Spec, program: Program, seed: int, student: str = "") -> Assess
     verdicts = _run_cases(spec, CaseRunner(spec, program, places, seed, module.renamed), module)
     required = [verdicts[case.name] for case in spec.cases if not case.extra]
     observed = [finding for verdict in required for finding in verdict.findings]
+    never_started = not any(each.typed_to or each.result.outcome == PASSED for each in required)
+    if never_started:
+        program.confirm_toolchain()
     whole = [verdicts[case.name] for case in spec.cases if case.whole_program and not case.extra]
     plays = any(map(_works, whole)) and not any(map(_misbehaves, whole))
     evidence = Evidence(spec, submission, outline, places, module.found, observed, plays, student)
     ruled, rule_notes = check_rules(evidence)
     findings = [*_of_loading(module, evidence), *observed, *ruled]
-    if not module.broken and _nothing_works(spec, required):
+    if (
+        not module.broken
+        and spec.rubric.covers(kinds.NOTHING_WORKS)
+        and _nothing_works(spec, required)
+    ):
         findings.insert(0, _NOTHING_WORKS)
     notes = [*submission.notes, *module.notes, *rule_notes]
     notes += [note for verdict in verdicts.values() for note in verdict.notes]

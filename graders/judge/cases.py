@@ -60,10 +60,6 @@ class CaseRunner:
         self._deadline = self._end_of_budget
         # Each endless loop found so far, with the weight of the case that it spoilt.
         self._hangs: list[tuple[int, Frame | None]] = []
-        charged = {
-            kind for code in spec.rubric.codes.values() for kind in code.charges + code.proposes
-        }
-        self._calls_must_be_quiet = kinds.EXTRA_OUTPUT in charged
 
     def run(self, case: Case) -> Verdict:
         now = time.monotonic()
@@ -114,7 +110,7 @@ class CaseRunner:
             session.type(turn.typed)
         recording = session.finish()
         outputs = [turn.output for turn in turns]
-        if case.transcript is None and case.call and self._calls_must_be_quiet:
+        if case.transcript is None and case.call and self._spec.rubric.covers(kinds.EXTRA_OUTPUT):
             outputs = [""]
         return recording, Script(outputs, goes_on=len(recording.steps) < len(turns))
 

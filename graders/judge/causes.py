@@ -41,24 +41,22 @@ def _blamed(finding: Finding, findings: Sequence[Finding], callees: Callees) -> 
         if finding.kind not in _EFFECTS:
             break
         direct, reached = callees(finding.part)
-        suspects = direct if finding.kind == kinds.WRONG_FLOW else reached
-        culprit = next(
-            (
-                other
-                for other in findings
-                if other.kind in _EFFECTS
-                and other.part in suspects
-                and other.hidden <= finding.hidden
-            ),
-            None,
+        # What a function prints itself, or when it stops, can go wrong only by a result it got.
+        steered = finding.kind == kinds.WRONG_FLOW or _is_own_print(finding)
+        culprits = (
+            other
+            for other in findings
+            if other.part in (direct if steered else reached)
+            and other.kind in (_EFFECTS[1:] if steered else _EFFECTS)
+            and other.hidden <= finding.hidden
         )
-        if culprit is None or _is_own_doing(finding):
+        if (culprit := next(culprits, None)) is None:
             break
         finding = culprit._replace(cases=finding.cases)
     return finding
 
 
-def _is_own_doing(finding: Finding) -> bool:
+def _is_own_print(finding: Finding) -> bool:
     place = finding.place
     return (
         finding.kind == kinds.WRONG_OUTPUT and place is not None and place.function == finding.part

@@ -36,7 +36,7 @@ _LOOP_HINT = "Check that something inside the loop changes its condition on ever
 
 def syntax_finding(error: SyntaxError, name: str, places: Places) -> Finding:
     place = places.at(Frame(name, error.lineno or 1), max(error.offset or 0, 0))
-    summary = f"Python cannot read the file: {error.msg}."
+    summary = f"Python cannot read the file: {error.msg}{'' if error.msg[-1:] in '.?' else '.'}"
     hint = "Mend this line, or the one just above it. Then run the file yourself."
     if isinstance(error, IndentationError):
         hint = "Line this line up with the others in its block, using spaces only."

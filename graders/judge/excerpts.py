@@ -1,6 +1,7 @@
 """The part of a dialogue that is worth keeping as evidence."""
 
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from graders.judge.finding import Row
 from graders.text import shorten
@@ -14,9 +15,12 @@ _LONGEST_LINE = 2000
 def excerpt(rows: Sequence[Row], marked: range, context: int = _CONTEXT) -> tuple[Row, ...]:
     """The marked rows, after the few that led to them. Other findings' rows show as they were."""
     before = [row for row in rows[: marked.start] if row.actual is not None]
-    shown = [Row(row.actual, row.actual, row.typed) for row in before[-context:]]
+    # Blank lines at the start of an excerpt show nothing.
+    recent = dropwhile(lambda row: not row.actual and row.typed is None, before[-context:])
+    shown = [Row(row.actual, row.actual, row.typed) for row in recent]
+    earlier = before[: len(before) - len(shown)]
     own = rows[marked.start : marked.stop]
-    kept = [*_gap(len(before) - len(shown)), *shown, *own[:_MOST_MARKED]]
+    kept = [*_gap(len(earlier) * any(row.actual for row in earlier)), *shown, *own[:_MOST_MARKED]]
     return tuple(map(_bounded, [*kept, *_gap(len(own) - _MOST_MARKED)]))
 
 

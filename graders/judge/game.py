@@ -111,6 +111,11 @@ class Game:
         return ending.returned[0]
 
     @property
+    def given_used(self) -> bool:
+        """Whether the program has called a function that the case replaces with `given:`."""
+        return self._play.session.given_used
+
+    @property
     def echoed(self) -> bool:
         """Whether the last typed line showed on the screen, as a password's does not."""
         steps = self._play.session.steps

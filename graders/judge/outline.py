@@ -6,39 +6,49 @@ from typing import NamedTuple
 
 from graders.run.recording import Frame
 
+_INERT_FIELDS = ("annotation", "returns", "ctx")
+_IMPORTS = (ast.Import, ast.ImportFrom)
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 class Definition(NamedTuple):
     file: str
     node: ast.stmt
+    # The statement and all that is inside it.
+    code: tuple[ast.AST, ...]
 
 
 def is_main_guard(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.If) and "__name__" in ast.unparse(statement.test)
 
 
-def walk_code(node: ast.AST) -> Iterator[ast.AST]:
+def _walk_code(node: ast.AST) -> Iterator[ast.AST]:
     """As `ast.walk`, in source order, without type annotations: they do nothing."""
-    pending = [node]
+    pending: list[object] = [node]
     while pending:
-        yield (current := pending.pop())
-        unused = (getattr(current, "annotation", None), getattr(current, "returns", None))
-        pending += [child for child in ast.iter_child_nodes(current) if child not in unused][::-1]
+        if isinstance(current := pending.pop(), list):
+            pending += current[::-1]
+        elif isinstance(current, ast.AST):
+            yield current
+            fields = (name for name in reversed(current._fields) if name not in _INERT_FIELDS)
+            pending += [getattr(current, name, None) for name in fields]
 
 
 class Outline:
     def __init__(self, trees: Mapping[str, ast.Module], main: str) -> None:
         self.trees, self.main = trees, main
         self.definitions: dict[str, list[Definition]] = {}
+        self.imports: list[ast.Import | ast.ImportFrom] = []
         for file in sorted(trees, key=lambda file: file == main):
             for statement in trees[file].body:
+                definition = Definition(file, statement, tuple(_walk_code(statement)))
+                self.imports += [node for node in definition.code if isinstance(node, _IMPORTS)]
                 if isinstance(statement, (*_FUNCTIONS, ast.ClassDef)):
                     # Of two functions with one name, only the last ever runs.
-                    self.definitions[statement.name] = [Definition(file, statement)]
+                    self.definitions[statement.name] = [definition]
                 elif not is_main_guard(statement):
-                    for name in _bound_by(statement):
-                        self.definitions.setdefault(name, []).append(Definition(file, statement))
+                    for name in _bound_by(definition):
+                        self.definitions.setdefault(name, []).append(definition)
         self._uses: dict[str, list[str]] = {}
 
     def frame_of(self, name: str) -> Frame | None:
@@ -51,7 +61,7 @@ class Outline:
             named = (
                 node.id if isinstance(node, ast.Name) else node.attr
                 for definition in self.definitions.get(name, ())
-                for node in walk_code(definition.node)
+                for node in definition.code
                 if isinstance(node, ast.Name | ast.Attribute)
             )
             self._uses[name] = [each for each in dict.fromkeys(named) if each in self.definitions]
@@ -79,10 +89,10 @@ def _does_nothing(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Pass)
 
 
-def _bound_by(statement: ast.stmt) -> set[str]:
+def _bound_by(definition: Definition) -> set[str]:
     return {
         node.name if isinstance(node, _FUNCTIONS) else node.id
-        for node in ast.walk(statement)
+        for node in definition.code
         if isinstance(node, _FUNCTIONS)
         or (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
     }

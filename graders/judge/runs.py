@@ -95,9 +95,11 @@ class RunJudge:
             # A function that says too much is a slip; a program that says a false thing is wrong.
             if kind == kinds.WRONG_OUTPUT and each.expected is None and not case.whole_program:
                 kind = kinds.EXTRA_OUTPUT
-            if (kind, cause) in told:
+            # After one wrong result in a run, the later ones are most likely its echoes.
+            key = (kind, "" if kind == kinds.WRONG_OUTPUT else cause)
+            if key in told:
                 continue
-            told.add((kind, cause))
+            told.add(key)
             expected, actual = around_difference(each.expected, each.actual)
             yield Finding(
                 kind,
@@ -125,11 +127,18 @@ class RunJudge:
             if case.whole_program and only_adds and any(e.kind == kinds.EXTRA_OUTPUT for e in own):
                 kind, hint = kinds.EXTRA_OUTPUT, "Remove this last question."
         frames = recording.ending.frames
+        # The two sides went different ways, so their lines are not set against each other.
+        rest = diff.rows[start:]
+        rows = [
+            *diff.rows[:start],
+            *(Row(None, row.actual, differs=True) for row in rest if row.actual),
+            *(Row(row.expected, None, differs=True) for row in rest if row.expected),
+        ]
         return Finding(
             kind,
             summary,
             hint,
             place=self._places.at(frames[-1]) if frames and kind != kinds.WRONG_FLOW else None,
-            dialogue=excerpt(diff.rows, range(start, len(diff.rows))),
+            dialogue=excerpt(rows, range(start, len(rows))),
             cause=f"{case.part}: {summary}",
         )

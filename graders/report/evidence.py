@@ -6,7 +6,7 @@ from graders.judge.finding import Finding, Place, Row
 from graders.report.layout import WIDTH, Line, Span, cells, clipped, paragraph
 from graders.report.marks import SPACE, Stretch, marked, visible
 from graders.report.phrases import seen_in, where
-from graders.text import counted, printable
+from graders.text import counted
 
 _GUTTER = 15
 _ROOM = WIDTH - _GUTTER
@@ -22,8 +22,7 @@ def finding_lines(finding: Finding) -> Iterator[Line]:
     if has_values and not any(row.differs for row in finding.dialogue):
         yield from _pair_lines(Row(finding.expected, finding.actual, differs=True))
     for line in finding.detail.splitlines():
-        for start in range(0, len(line) or 1, WIDTH - 7):
-            yield [Span("     │ ", "dim"), Span(printable(line[start : start + WIDTH - 7]))]
+        yield from paragraph(line, 5, [Span("│ ", "dim")])
     for place in finding.trail[-3:]:
         yield [Span(clipped(f"   Called from {where(place)}: {place.text.strip()}", WIDTH), "dim")]
     if finding.place:

@@ -27,7 +27,7 @@ def marked(expected: str, actual: str) -> tuple[list[Stretch], list[Stretch]]:
         positions = enumerate(map(str.__eq__, expected, actual))
         blocks = [("equal" if same else "replace", i, i + 1, i, i + 1) for i, same in positions]
     changed = "".join(expected[a:b] + actual[c:d] for tag, a, b, c, d in blocks if tag != "equal")
-    space = SPACE if " " in changed else " "
+    space = SPACE if " " in changed and len(changed.strip()) < 3 else " "
     sides: tuple[list[Stretch], list[Stretch]] = [], []
     for tag, first, last, start, stop in blocks:
         for side, text in zip(sides, (expected[first:last], actual[start:stop]), strict=True):

@@ -6,9 +6,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from graders.errors import CannotGradeError
 from graders.intake.submission import Submission
 from graders.run import classes, python_source
 from graders.run.child.tidy import remove_tree
@@ -51,10 +53,12 @@ class Program:
         self.submission, self._limits, self._launcher = submission, limits, launcher
         self._toolchain = submission.toolchain
         self._tools = find_tools(self._toolchain)
+        self._secrets = hidden
         secrets = {Path(__file__).parents[1], Path.home(), launcher.workspace, *hidden}
         self._hidden = sorted(str(path.resolve()) for path in secrets)
         self._prompts: set[bytes] = set()
         self._build_folder: Path | None = None
+        self._run_folder: Path | None = None
         self._sessions: list[Session] = []
         # A file's name in the build, where that differs from its name in the submission.
         self.built_as = {name: self._file_name(name) for name in submission.sources}
@@ -98,12 +102,32 @@ class Program:
                     path.chmod(0o755)
         return None
 
+    def confirm_toolchain(self) -> None:
+        """Before a failure is charged: a program known to be correct must build and run here."""
+        toolchain = self._toolchain
+        if not toolchain.hello or toolchain.hosted:
+            return
+        name = f"hello{toolchain.suffixes[0]}"
+        hello = Submission(name, toolchain, name, {name: toolchain.hello + "\n"}, {}, {name: name})
+        with closing(Program(hello, self._limits, self._launcher, self._secrets)) as program:
+            recording = program.build()
+            if recording is None and not toolchain.driver:
+                start = Start(Case(name), 0, time.monotonic() + self._limits.budget)
+                recording = program.start(start).finish()
+        if recording and recording.ending.how is not How.FINISHED:
+            said = recording.steps[-1].output.strip()[-400:] or recording.ending.message
+            raise CannotGradeError(
+                f"{toolchain.title} does not work here, even for a program that does nothing: "
+                f"{said}\nReinstall {toolchain.install}, or raise the spec's limits."
+            )
+
     def start(self, start: Start) -> Session:
         case = start.case
         files = self._files | {name: text.encode() for name, text in case.files.items()}
         limits = self.limits_for(case)
         limits = limits._replace(disk=limits.disk + sum(map(len, files.values())))
-        launch = self._launch(self._lay_out(files), limits, start.deadline)
+        launch = self._launch(self._lay_out(files, self._run_folder), limits, start.deadline)
+        self._run_folder = launch.folder
         if self._toolchain.hosted:
             launch = launch._replace(job=self._job(start, limits))
         else:
@@ -124,8 +148,12 @@ class Program:
             return str(PurePosixPath(name).with_stem(public))
         return name
 
-    def _lay_out(self, files: Mapping[str, bytes]) -> Path:
-        folder = Path(tempfile.mkdtemp(dir=self._launcher.workspace))
+    def _lay_out(self, files: Mapping[str, bytes], last: Path | None = None) -> Path:
+        """A new folder. It takes the last one's name if it can, which saves the server work."""
+        if last and not os.path.lexists(last):
+            (folder := last).mkdir(0o700)
+        else:
+            folder = Path(tempfile.mkdtemp(dir=self._launcher.workspace))
         for name, data in files.items():
             if "/" in name:
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -207,7 +235,7 @@ class Program:
             "sources": list(self.submission.sources),
             "modules": sorted(own_modules & {*sys.stdlib_module_names, "graders"}),
             "args": list(case.args),
-            "call": case.call,
+            "call": case.call and python_source.call_bytecode(case.call),
             "given": dict(case.given),
             "whole_program": case.whole_program,
             "renamed": dict(start.renamed),

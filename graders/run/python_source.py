@@ -4,6 +4,7 @@ import ast
 import marshal
 import warnings
 from collections.abc import Collection
+from functools import cache
 
 from graders.errors import UsageError
 
@@ -69,3 +70,9 @@ def bytecode(name: str, tree: ast.Module, skipped: Collection[ast.stmt] = ()) ->
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return marshal.dumps(compile(kept, name, "exec", dont_inherit=True, optimize=0))
+
+
+@cache
+def call_bytecode(call: str) -> bytes:
+    """Compiled here because a process's first `compile` costs more than a whole case."""
+    return marshal.dumps(compile(call, "<call>", "eval", dont_inherit=True))

@@ -43,9 +43,8 @@ def _scored(spec: Spec, assessment: Assessment, decisions: Decisions) -> Report:
     if assessment.ungraded:
         return report
     charges, proposals = _charges(rubric, assessment.findings, decisions)
-    covered = {kind for code in rubric.codes.values() for kind in code.charges + code.proposes}
     absorbed = any(charge.absorbs for charge in charges)
-    others = [each for each in assessment.findings if each.kind not in covered and not absorbed]
+    others = [each for each in assessment.findings if not (absorbed or rubric.covers(each.kind))]
     lost = [] if rubric.codes else [case for case in assessment.cases if _loses_points(case)]
     credits = _credits(rubric, assessment.cases, decisions.award)
     deductions = [Term(charge.code, charge.cost) for charge in sorted(charges)]

@@ -38,6 +38,7 @@ class Toolchain(NamedTuple):
     build: tuple[tuple[str, ...], ...] = ()
     run: tuple[str, ...] = ()
     environment: Mapping[str, str] = {}
+    hello: str = ""
     entry: str = ""
     imports: str = ""
     defines: str = ""
@@ -141,6 +142,10 @@ class Rubric(NamedTuple):
     codes: Mapping[str, Code] = {}
     extras: Mapping[str, Extra] = {}
     most_extras: int | None = None
+
+    def covers(self, kind: str) -> bool:
+        """Whether some code charges or proposes this kind of finding."""
+        return any(kind in code.charges + code.proposes for code in self.codes.values())
 
 
 class Ranking(NamedTuple):

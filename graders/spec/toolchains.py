@@ -34,6 +34,7 @@ _READERS: Mapping[str, Callable[[Node], object]] = {
     "build": lambda node: tuple(map(_command, node.items())),
     "run": _command,
     "environment": lambda node: {name: value.text() for name, value in node.entries().items()},
+    "hello": Node.text,
     "entry": Node.pattern,
     "imports": Node.pattern,
     "defines": Node.pattern,
@@ -56,6 +57,8 @@ def extend_toolchains(
         settings: dict[str, Any] = {
             key: _READERS[key](field) for key, field in fields.items() if key in _READERS
         }
+        if "driver" in fields:  # A program that stands alone would not fit the driver.
+            settings.setdefault("hello", "")
         if "support" in fields:
             settings["support"] = _support(fields["support"], folder)
         toolchain = known.get(name, Toolchain(name, name))._replace(**settings)

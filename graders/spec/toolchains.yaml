@@ -11,6 +11,7 @@ c:
   headers: [.h]
   tools: {cc: [gcc, cc, clang]}
   install: gcc
+  hello: 'int main(void) { return 0; }'
   # Newer compilers refuse what first-term C has always got away with.
   build: >-
     {cc} -std=gnu17 -O0 -w -fcommon -Wno-error=implicit-function-declaration
@@ -27,6 +28,7 @@ c++:
   headers: [.h, .hpp, .hh]
   tools: {cxx: [g++, c++, clang++]}
   install: g++
+  hello: 'int main() { return 0; }'
   build: '{cxx} -std=gnu++20 -O0 -w -fpermissive -I. -o {program} {sources} -lm'
   run: '{program}'
   entry: '^[\w \t]*\bmain\s*\('
@@ -38,6 +40,7 @@ java:
   suffixes: [.java]
   tools: {javac: javac, java: java}
   install: a Java Development Kit (default-jdk)
+  hello: 'class Hello { public static void main(String[] args) {} }'
   build: >-
     {javac} -J-Xmx512m -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData
     -encoding UTF-8 -nowarn -proc:none -d . {sources}
@@ -54,6 +57,7 @@ javascript:
   suffixes: [.js, .mjs, .cjs]
   tools: {node: [node, nodejs]}
   install: Node.js (nodejs)
+  hello: '0;'
   run: '{node} --no-warnings {main}'
   least: {memory: 512 MB}
 
@@ -63,6 +67,7 @@ go:
   tools: {go: go}
   home: go env GOROOT
   install: Go (golang-go)
+  hello: "package main\nfunc main() {}"
   build: '{go} build -o {program} {sources}'
   run: '{program}'
   environment: {CGO_ENABLED: '0', GOTOOLCHAIN: local, GO111MODULE: 'off', GOMAXPROCS: '2'}
@@ -75,6 +80,7 @@ rust:
   tools: {rustc: rustc}
   home: rustc --print sysroot
   install: Rust (rustc)
+  hello: 'fn main() {}'
   build: '{rustc} --edition 2021 --crate-name program -A warnings -o {program} {main}'
   run: '{program}'
   entry: '\bfn\s+main\s*\('
@@ -85,6 +91,7 @@ ruby:
   suffixes: [.rb]
   tools: {ruby: ruby}
   install: ruby
+  hello: '0'
   build: '{ruby} -c {main}'
   run: '{ruby} -W0 {main}'
 
@@ -94,6 +101,7 @@ perl:
   headers: [.pm]
   tools: {perl: perl}
   install: perl
+  hello: '0;'
   build: '{perl} -I. -c {main}'
   run: '{perl} -I. -X {main}'
   imports: '^\s*(?:use|require)\s.*'
@@ -103,6 +111,7 @@ php:
   suffixes: [.php]
   tools: {php: php}
   install: PHP (php-cli)
+  hello: '<?php echo 0;'
   build: '{php} -d display_errors=1 -d log_errors=0 -l {main}'
   # 4597 is the errors alone: warnings and notices pass.
   run: '{php} -d display_errors=1 -d log_errors=0 -d error_reporting=4597 {main}'
@@ -112,6 +121,7 @@ lua:
   suffixes: [.lua]
   tools: {lua: [lua, lua5.4, lua5.3], luac: [luac, luac5.4, luac5.3]}
   install: Lua (lua5.4)
+  hello: 'print(0)'
   build: '{luac} -p {main}'
   run: '{lua} {main}'
 
@@ -120,6 +130,7 @@ bash:
   suffixes: [.sh, .bash]
   tools: {bash: bash}
   install: bash
+  hello: 'echo 0'
   build: '{bash} -O extglob -n {main}'
   run: '{bash} {main}'
   imports: '^\s*(?:source|\.)\s.*'
@@ -129,6 +140,7 @@ tcl:
   suffixes: [.tcl]
   tools: {tclsh: [tclsh, tclsh8.6]}
   install: Tcl (tcl)
+  hello: 'puts 0'
   run: '{tclsh} {main}'
   imports: '^\s*source\s.*'
 
@@ -137,6 +149,7 @@ awk:
   suffixes: [.awk]
   tools: {awk: gawk}
   install: GNU awk (gawk)
+  hello: 'BEGIN { print 0 }'
   # Pretty-printing parses the program without running it.
   build: '{awk} -o/dev/null -f {main}'
   run: '{awk} -f {main}'
@@ -146,6 +159,7 @@ pascal:
   suffixes: [.pas, .pp]
   tools: {fpc: fpc}
   install: Free Pascal (fp-compiler)
+  hello: 'begin end.'
   build: '{fpc} -l- -v0 -ve -gl -o{program} {main}'
   run: '{program}'
   entry: '^\s*(?i:program)\s'

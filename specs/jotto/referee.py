@@ -65,7 +65,7 @@ class Opponent:
             guess = self._ask(f"common {in_common(guess.lower(), secret)}")
         self._complain(
             f"The player has not found '{secret}' after {self._most_guesses} guesses.",
-            "Cross out each word that you have guessed: an anagram shares 5 letters, but is no win.",
+            "Cross out each word once guessed: an anagram shares 5 letters, but is no win.",
         )
         return None
 

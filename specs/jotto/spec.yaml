@@ -14,6 +14,9 @@ toolchains:
     build: >-
       {cxx} -std=gnu++17 -O0 -w -fpermissive -I. -Isupport -o {program}
       {sources} support/player.cc support/driver.cc
+    hello: |
+      #include "player.h"
+      Player * jFactory(const Vector<string> &, int, const string &) { return 0; }
   python:
     support: support
     driver: support/driver.py

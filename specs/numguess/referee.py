@@ -1,5 +1,6 @@
 """The cases of NumGuess. docs/penalty-codes.md has the arithmetic behind these counts."""
 
+import re
 from collections.abc import Sequence
 
 from graders import Game
@@ -25,20 +26,15 @@ def plays_one_game(game: Game) -> None:
 
 
 def greets(game: Game, typed: str) -> None:
-    sitting = Sitting(game, 10, name=typed)
-    shows_name = sitting.name.lower() in sitting.greeting.lower()
-    if not typed and not shows_name and game.memory.get("greets by name"):
-        game.fail(f"A blank name does not become {sitting.name}.", "Test for an empty name.")
-    sitting.win()
+    Sitting(game, 10, name=typed).win()
 
 
 def takes_limits(game: Game, typed: Sequence[str], limit: int) -> None:
     for text in typed:
         game.restart()
         sitting = Sitting(game, limit, typed_limit=text)
-        if (
-            f" {limit}" in sitting.heading
-        ):  # Else the differ tells it, and the rest would echo that.
+        # A wrong heading is told by the differ, and the rest would only echo it.
+        if re.search(rf"\b{limit}\b", sitting.heading):
             sitting.guess(limit)
             sitting.win()
             sitting.again()

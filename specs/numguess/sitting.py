@@ -29,6 +29,9 @@ class Sitting:
                 "The game starts without waiting for the upper limit.",
                 "Read the whole line as the name, spaces included. Then ask for the limit.",
             )
+        shows_name = self.name.lower() in self.greeting.lower()
+        if not name and not shows_name and game.memory.get("greets by name"):
+            game.fail(f"A blank name does not become {self.name}.", "Test for an empty name.")
         game.expect(self.wording.greeting(self.name), self.name)
         self.heading = self._type_number(typed_limit or str(limit))
         if typed_limit and game.waiting and "limit" in prompt_of(self.heading):

@@ -24,24 +24,30 @@ def discover(game: Game) -> Manner:
             game.excuse()
             return manner._replace(blank=blank)
     game.excuse()
-    _explain(game, Manner(spelled, False))
+    return _explain(game, Manner(spelled, False))
 
 
 def _explain(game: Game, manner: Manner) -> NoReturn:
+    match = Match(game, manner, WORD)
+    if game.waiting:
+        match.guess(FIRST_HIT)
+    if game.crashed:
+        game.fail("The program crashed.")
+    game.excuse()
     hides_word = any(
         all(_shows_blanks(game, manner, word, blank) for word in (WORD, _OTHER_WORD))
         for blank in "_-"
     )
     match = Match(game, manner, WORD)
     text = "\n".join([match.opening, *game.sources.values()])
-    if not game.crashed and not hides_word and not (game.waiting and _GAME_WORDS.search(text)):
+    if not hides_word and not (game.waiting and _GAME_WORDS.search(text)):
         game.fail(
             "The program does not take a word and then ask for guesses.",
             "Check that this is the right file, and that it calls its main function.",
             kind="nothing works",
         )
     output = match.guess(FIRST_HIT)
-    if game.crashed or hides_word:
+    if hides_word:
         game.fail(
             f"{match.turn}, the letter is not revealed.",
             "After each guess, show the word with the guessed letters in their places.",

@@ -12,7 +12,9 @@ _PAUSES = re.compile(
     r"(?i)(press|hit) (the )?\W?(enter|return|any key)\b.{0,12}"
     r"\b(to (start|begin|continue|play|clear|hide|go)|when .*ready)|(press|hit) \w+\W*$"
 )
-_OFFERS_MORE = re.compile(r"again|another|replay|new (game|word|round)|\bye\b|exit|quit|close")
+_OFFERS_MORE = re.compile(
+    r"again|another|replay|rematch|one more|new (game|word|round)|exit|quit|close"
+)
 _ANNOUNCES_END = re.compile(r"(?i)\b(wins?|won|lose|lost|congrat\w*|game over|word was)\b")
 
 
@@ -99,6 +101,7 @@ class Match:
         if starts_anew and prompt in self._guess_prompts:
             return bool(_ANNOUNCES_END.search(self.output))
         offers = _OFFERS_MORE.search(prompt) and "try again" not in prompt
+        offers = offers or re.search(r"(?i)\by ?(/|or) ?n\b.*\s*\Z", self.output)
         return starts_anew or bool(offers or _ANNOUNCES_END.search(self.output))
 
     def check_mask(self) -> None:

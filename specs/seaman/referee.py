@@ -7,7 +7,7 @@ from graders import Game
 
 from .discovery import FIRST_HIT, WORD, discover
 from .match import Match
-from .screen import gist, shows, without_letters
+from .screen import gist, prompt_of, shows, without_letters
 
 _HITS = "elho"
 _LONG_WORD, _LONG_HITS = "assassin", "sian"
@@ -27,7 +27,7 @@ def shows_a_mask(game: Game) -> None:
     match = _match(game)
     match.guess(FIRST_HIT)
     match.check_mask()
-    clears = re.search(r"\x1b(\[[23]?J|c)", match.raw_opening) or match.opening.count("\n") >= 20
+    clears = re.search(r"\x1b(\[[023]?J|c)", match.raw_opening) or match.opening.count("\n") >= 20
     if match.word_shown and not clears:
         game.note("Player 2 can still see the word: clear the screen. That costs nothing.")
 
@@ -46,7 +46,7 @@ def _win(game: Game, match: Match, letters: str) -> None:
     match.guess(letters[-1])
     if match.asks_for_a_guess and not match.is_over:
         game.fail(f"{match.turn}, the word is full, but the game goes on.", _ENDS_ON_THE_WORD)
-    if not match.is_over:
+    if not match.is_over and re.search("guess|letter", prompt_of(match.answers[-1])):
         game.give_up(f"{match.turn}, it is not clear whether the game has ended.")
 
 
@@ -67,7 +67,7 @@ def _lose(game: Game, match: Match, most: int) -> int:
     hit = next(letter for letter in match.word if letter not in match.guessed)
     if not shows(match.guess(hit), match.mask, match.manner.blank):
         game.give_up("It is not clear after how many misses the game ends.")
-    game.fail(
+    return game.fail(
         f"After {most} misses the game still goes on.",
         "End the game when the figure is complete: after 6 misses, or one for each of its parts.",
     )

@@ -1,7 +1,8 @@
 format: 1
 title: Seaman
 submit: seaman.*
-markers: [seaman, guessWd, nLets, theWord, guess a letter, sailboat, stick figure]
+markers: [seaman, guessWd, nLets, theWord, a letter, secret word, misses, sailboat,
+          stick figure]
 
 toolchains:
   kitchen:

@@ -4,11 +4,9 @@ import re
 
 from graders import Game
 
-from .rules import GUESSES, TURNS, colours, colours_in, fitting, known_words, words_in
+from .rules import GIVEN_WORD, GUESSES, TURNS, colours, colours_in, fitting, known_words, words_in
 
 _INVALID = ("four", "toolong", "he11o", "", "ab de")
-# The spec gives this word to any game that calls get_word.
-_GIVEN = "react"
 _FIRST_TURN = re.compile(r"turn\W*[01]\b", re.IGNORECASE)
 
 
@@ -60,10 +58,11 @@ def _play_one(game: Game, wins: bool) -> str:
         if wins and len(turns) > 1:
             tried = [each for each, _ in turns]
             guess = next(
-                (w for w in fitting([_GIVEN, *known_words(game)], turns) if w not in tried), _GIVEN
+                (w for w in fitting([GIVEN_WORD, *known_words(game)], turns) if w not in tried),
+                GIVEN_WORD,
             )
         turns.append((guess, game.type(guess)))
-        if not game.waiting or _FIRST_TURN.search(turns[-1][1]) or (wins and guess == _GIVEN):
+        if not game.waiting or _FIRST_TURN.search(turns[-1][1]) or (wins and guess == GIVEN_WORD):
             break
     between = turns[-1][1]
     # A pause or a question before the next game is the student's choice.

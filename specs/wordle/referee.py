@@ -2,7 +2,18 @@
 
 from graders import Game
 
-from .rules import GUESSES, TURNS, WON, colours, colours_in, fitting, is_word, known_words, words_in
+from .rules import (
+    GIVEN_WORD,
+    GUESSES,
+    TURNS,
+    WON,
+    colours,
+    colours_in,
+    fitting,
+    is_word,
+    known_words,
+    words_in,
+)
 
 _ATTEMPTS = 6
 # Fewer draws than this, of a function too slow to repeat, say nothing about a list's size.
@@ -37,7 +48,10 @@ def picks_words(game: Game, starter_size: int) -> None:
 
 
 def plays_its_own_word(game: Game) -> None:
-    """Loses a game to learn the word, then replays it with the same luck, to lose and to win."""
+    """If it ignores the given word: lose a game to learn its own, then replay with that luck."""
+    if game.given_used:
+        _play(game, [GUESSES[0], GIVEN_WORD], GIVEN_WORD)
+        return
     word = _learn_word(game)
     misses = [guess for guess in GUESSES if guess != word]
     for guesses in (misses[:TURNS], [*misses[:2], word], [*misses[: TURNS - 1], word]):

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from graders import Game
 
 TURNS = 6
+# The spec gives this word to any game that calls get_word.
+GIVEN_WORD = "react"
 # Words of the starter's list with no letter twice, so that every colouring rule agrees on them.
 GUESSES = ("blame", "corny", "judge", "shrub", "toxic", "prize", "zesty", "vigor", "query", "yield")
 _COLOURS = {"🟢": "GREEN", "🟩": "GREEN", "🟡": "YELLOW", "🟨": "YELLOW", "🔴": "RED", "🟥": "RED"}

@@ -192,7 +192,8 @@ class _Comparison:
         return line is not None and line.strip().casefold().startswith(self._labels)
 
     def result(self) -> Diff:
-        differences = _with_moves_joined(self._with_shift_found(self._differences))
+        differences = self._with_shift_found(self._differences)
+        differences = _without_their_blank_lines(_with_moves_joined(differences))
         return Diff(tuple(self._rows), tuple(differences), self._resembles)
 
     def _with_shift_found(self, differences: list[Difference]) -> list[Difference]:
@@ -240,3 +241,17 @@ def _with_moves_joined(differences: list[Difference]) -> list[Difference]:
                 summary = "This line is printed in the wrong place."
                 moved[gap], moved[each] = None, each._replace(kind=kinds.WORDING, summary=summary)
     return [kept for each in differences if (kept := moved.get(each, each))]
+
+
+def _without_their_blank_lines(differences: list[Difference]) -> list[Difference]:
+    """A print that is left out or added takes its own blank lines with it."""
+    whole_lines = {
+        (each.step, each.expected is None)
+        for each in differences
+        if each.kind != kinds.WORDING and None in (each.expected, each.actual)
+    }
+    return [
+        each
+        for each in differences
+        if each.expected or each.actual or (each.step, each.expected is None) not in whole_lines
+    ]

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator, Mapping
 
 from graders.judge.finding import Finding
-from graders.judge.outline import walk_code
+from graders.judge.outline import Definition
 from graders.judge.rules.evidence import Evidence
 from graders.run.recording import Frame
 from graders.spec.model import Rule
@@ -28,7 +28,7 @@ def check(rule: Rule, evidence: Evidence) -> Iterator[Finding]:
     told = set()
     for part in (name for name in evidence.spec.functions() if name in evidence.found):
         for name in evidence.own_code(part):
-            for file, definition in evidence.outline.definitions.get(name, ()):
+            for definition in evidence.outline.definitions.get(name, ()):
                 for what, line in _uses(definition, rule, imported):
                     if (what, part) not in told:
                         told.add((what, part))
@@ -37,25 +37,25 @@ def check(rule: Rule, evidence: Evidence) -> Iterator[Finding]:
                             f"{part}() uses {what}.",
                             "Write this part with what the course has covered.",
                             part=part,
-                            place=evidence.places.at(Frame(file, line)),
-                            cause=f"{what} {file}:{line}",
+                            place=evidence.places.at(Frame(definition.file, line)),
+                            cause=f"{what} {definition.file}:{line}",
                         )
 
 
 def _uses(
-    definition: ast.stmt, rule: Rule, imported: Mapping[str, str]
+    definition: Definition, rule: Rule, imported: Mapping[str, str]
 ) -> Iterator[tuple[str, int]]:
     avoided = [_CONSTRUCTS[name] for name in rule.subjects if name in _CONSTRUCTS]
-    nodes = list(walk_code(definition))
+    nodes = definition.code
     local = {node.arg for node in nodes if isinstance(node, ast.arg)}
     local |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    every_type = tuple(each for _, types in avoided for each in types)
     for node in nodes:
-        line = getattr(node, "lineno", definition.lineno)
-        yield from ((what, line) for what, types in avoided if isinstance(node, types))
-        if "decorator" in rule.subjects:
-            yield from (
-                ("a decorator", each.lineno) for each in getattr(node, "decorator_list", ())
-            )
+        line = getattr(node, "lineno", definition.node.lineno)
+        if isinstance(node, every_type):
+            yield next(what for what, types in avoided if isinstance(node, types)), line
+        if "decorator" in rule.subjects and (decorators := getattr(node, "decorator_list", None)):
+            yield "a decorator", decorators[0].lineno
         if isinstance(node, ast.Name) and node.id in imported and node.id not in local:
             yield f"the module {imported[node.id]}", line
 
@@ -64,10 +64,9 @@ def _imported_names(rule: Rule, evidence: Evidence) -> dict[str, str]:
     """Each name that comes from a module that is not allowed. An unused import does no harm."""
     own = {name.split("/")[0].removesuffix(".py") for name in evidence.submission.sources}
     names = {}
-    for node in (node for tree in evidence.outline.trees.values() for node in ast.walk(tree)):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            for alias in node.names:
-                module = (getattr(node, "module", None) or alias.name).split(".")[0]
-                if module not in (*rule.allow, *own):
-                    names[alias.asname or alias.name.split(".")[0]] = module
+    for node in evidence.outline.imports:
+        for alias in node.names:
+            module = (getattr(node, "module", None) or alias.name).split(".")[0]
+            if module not in (*rule.allow, *own):
+                names[alias.asname or alias.name.split(".")[0]] = module
     return names

@@ -15,10 +15,10 @@ from graders.text import listed
 def check_loop(rule: Rule, evidence: Evidence) -> Iterator[Finding]:
     for part in (name for name in rule.subjects if name in evidence.found):
         nodes = [
-            (file, node)
+            (definition.file, node)
             for name in evidence.own_code(part)
-            for file, definition in evidence.outline.definitions.get(name, ())
-            for node in ast.walk(definition)
+            for definition in evidence.outline.definitions.get(name, ())
+            for node in definition.code
         ]
         if not nodes or any(isinstance(node, ast.For | ast.While) for _, node in nodes):
             continue

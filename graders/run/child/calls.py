@@ -1,5 +1,6 @@
 """Evaluating a case's `call:` among the student's functions."""
 
+import marshal
 from collections.abc import Callable
 from typing import Any
 
@@ -30,7 +31,7 @@ class Caller:
         scope = self._names | {name: self._names[found] for name, found in renamed.items()}
         if self._job["watch"] in scope:
             scope[self._job["watch"]] = self._watching(scope[self._job["watch"]])
-        code = compile(self._job["call"], "<call>", "eval")
+        code = marshal.loads(self._job["call"])
         return lambda: eval(code, scope)
 
     def _giving(self, original: Any, value: object) -> Callable[..., object]:

@@ -17,12 +17,13 @@ Locator = Callable[[FrameType | None], list[object] | None]
 class Screen(io.TextIOWrapper):
     """Standard output, which remembers the line of source that printed each line."""
 
-    def __init__(self, locate: Locator, most: float, on_flood: Callable[[], None]) -> None:
+    def __init__(self, locate: Locator, on_flood: Callable[[], None]) -> None:
         raw = io.FileIO(1, "w", closefd=False)
         super().__init__(
             io.BufferedWriter(raw), "utf-8", "backslashreplace", newline="\n", line_buffering=True
         )
-        self._locate, self._most, self._on_flood = locate, most, on_flood
+        self._locate, self._on_flood = locate, on_flood
+        self.most = 0.0
         self._origins: dict[int, list[object]] = {}
         self._line = self._size = 0
         self.muted = False
@@ -38,7 +39,7 @@ class Screen(io.TextIOWrapper):
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
         self._size += len(text)
-        if self._size > self._most:
+        if self._size > self.most:
             self._on_flood()
         elif self.muted:
             self.printed_while_muted = self.printed_while_muted or self._locate(sys._getframe(1))

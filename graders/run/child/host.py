@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 from graders.run.child import console
 from graders.run.child.calls import Caller, WouldReadError
-from graders.run.child.luck import Clock, fix_chance
+from graders.run.child.luck import Luck
 from graders.run.child.stopwatch import Stopwatch
 from graders.run.child.values import encode
 from graders.run.child.wire import receive
@@ -24,20 +24,23 @@ _exit, _write, _dumps = os._exit, os.write, json.dumps
 
 
 class Host:
-    def __init__(self, job: dict[str, Any], channel: int, use_thread: bool) -> None:
-        self._job, self._channel, self._process = job, channel, os.getpid()
-        self._folder = os.getcwd() + os.sep
-        self._own_files = {name: name for name in job["sources"]} | {
-            os.path.normpath(self._folder + name): name for name in job["sources"]
-        }
+    """Made once, before any fork: each page that a child writes to must first be copied."""
+
+    def __init__(self, channel: int, use_thread: bool) -> None:
+        self._channel = channel
         self._loading = False
+        self._luck = Luck()
+        self._stopwatch = Stopwatch(self._locate, self._stuck, use_thread)
+        self._screen = console.Screen(self._locate, self._stopwatch.flooded)
+        console.install(self._screen, console.Keyboard(self._before_input, self._after_input))
+
+    def run(self, job: dict[str, Any]) -> NoReturn:
+        self._job, self._process, self._folder = job, os.getpid(), os.getcwd() + os.sep
+        self._own_files = {name: name for name in job["sources"]}
+        for name in job["sources"]:
+            self._own_files[self._folder + name.replace("/", os.sep)] = name
         self._module = ModuleType(job["module"])
         self._caller = Caller(vars(self._module), job)
-        self._clock = Clock(job["seed"])
-        self._stopwatch = Stopwatch(job["cpu"], job["loops"], self._locate, self._stuck, use_thread)
-        self._screen = console.Screen(self._locate, job["output"], self._stopwatch.flooded)
-
-    def run(self) -> NoReturn:
         self._furnish()
         try:
             ending = {"how": "finished", **self._perform()}
@@ -59,10 +62,9 @@ class Host:
         sys.argv = [self._job["file"], *self._job["args"]]
         self._module.__file__ = self._folder + self._job["file"]
         sys.modules[self._module.__name__] = self._module
-        console.install(self._screen, console.Keyboard(self._before_input, self._after_input))
-        fix_chance(self._job["seed"])
-        self._clock.install()
-        self._stopwatch.restart()
+        self._screen.most = self._job["output"]
+        self._luck.begin(self._job["seed"])
+        self._stopwatch.begin(self._job["cpu"], self._job["loops"])
 
     def _perform(self) -> dict[str, object]:
         names = vars(self._module)
@@ -73,7 +75,6 @@ class Host:
             functions = [name for name, value in names.items() if callable(value)]
             return {"functions": functions, "chatter": self._screen.printed_while_muted}
         call = self._caller.prepare()
-        self._stopwatch.restart()
         if not self._job["repeat"]:
             return {"returned": encode(call()), "changed": self._caller.changed}
         results: list[object] = []
@@ -109,7 +110,7 @@ class Host:
         self._send({"wait": self._locate(sys._getframe()), "hidden": hidden})
 
     def _after_input(self) -> None:
-        self._clock.advance()
+        self._luck.advance()
         self._stopwatch.restart()
 
     def _stuck(self, how: str, loop: list[object] | None) -> NoReturn:
@@ -176,4 +177,4 @@ def main_without_fork() -> NoReturn:
     """The portable start: the job comes on standard input, and standard error is the channel."""
     channel = os.dup(2)
     os.dup2(1, 2)
-    Host(receive(0), channel, use_thread=True).run()
+    Host(channel, use_thread=True).run(receive(0))

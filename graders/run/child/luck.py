@@ -9,51 +9,50 @@ import time
 _NEW_YEAR_2027 = 1_798_761_600.0
 
 
-def fix_chance(seed: int) -> None:
-    """Seed every ordinary source of randomness. Nothing is forced: that would hide range bugs."""
-    entropy = random.Random(seed)
-    seed_with = random.Random.seed
+class Luck:
+    """Every ordinary source of chance is seeded. None is forced: that would hide range bugs.
 
-    def seed_from_entropy(self: random.Random, a: object = None, version: int = 2) -> None:
-        seed_with(self, entropy.getrandbits(64) if a is None else a, version)  # type: ignore[arg-type]
+    Dramatic pauses take no time, and a seed taken from the clock moves on between inputs.
+    """
 
-    random.Random.seed = seed_from_entropy  # type: ignore[method-assign]
-    random.seed = vars(random)["_inst"].seed
-    random.seed()
-    os.urandom = vars(random)["_urandom"] = entropy.randbytes
-
-
-class Clock:
-    """Dramatic pauses take no time, and a seed taken from the clock moves on between inputs."""
-
-    def __init__(self, seed: int) -> None:
-        self._skipped = 0.0
-        self._start = _NEW_YEAR_2027 + seed % 1_000_003
+    def __init__(self) -> None:
+        self._entropy = random.Random(0)
+        self._now = _NEW_YEAR_2027
         self._main_thread = _thread.get_ident()
-        self._sleep = time.sleep
+        self._real_sleep = time.sleep
+        seed_with = random.Random.seed
+
+        def seed(generator: random.Random, a: int | None = None, version: int = 2) -> None:
+            seed_with(generator, self._entropy.getrandbits(64) if a is None else a, version)
+
+        random.Random.seed = seed  # type: ignore[method-assign, assignment]
+        random.seed = vars(random)["_inst"].seed
+        os.urandom = vars(random)["_urandom"] = self._entropy.randbytes
+        vars(time).update(sleep=self._sleep, time=self._time, time_ns=self._time_ns)
+
+    def begin(self, seed: int) -> None:
+        self._entropy.seed(seed)
+        random.seed()
+        self._now += seed % 1_000_003
 
     def advance(self, seconds: float = 1.0) -> None:
-        self._skipped += seconds
+        self._now += seconds
 
-    def install(self) -> None:
-        def sleep(seconds: float) -> None:
-            # Another thread may be counting on the pause, and a bad argument must still fail.
-            if _thread.get_ident() != self._main_thread or not (
-                isinstance(seconds, int | float) and seconds >= 0
-            ):
-                self._sleep(seconds)
-            elif _other_threads_run():
-                self._sleep(min(seconds, 0.05))
-            self.advance(seconds)
+    def _sleep(self, seconds: float) -> None:
+        # Another thread may be counting on the pause, and a bad argument must still fail.
+        is_valid = isinstance(seconds, int | float) and seconds >= 0
+        if _thread.get_ident() != self._main_thread or not is_valid:
+            self._real_sleep(seconds)
+        elif _other_threads_run():
+            self._real_sleep(min(seconds, 0.05))
+        self.advance(seconds)
 
-        def now() -> float:
-            self.advance(0.001)
-            return self._start + self._skipped
+    def _time(self) -> float:
+        self.advance(0.001)
+        return self._now
 
-        def now_ns() -> int:
-            return int(now() * 1e9)
-
-        vars(time).update(sleep=sleep, time=now, time_ns=now_ns)
+    def _time_ns(self) -> int:
+        return int(self._time() * 1e9)
 
 
 def _other_threads_run() -> bool:

@@ -48,7 +48,8 @@ _REFUSED = {
     "keyctl": (250, 219),
 }
 # These get round the filter or the limits; programs do without them on older kernels.
-_UNSUPPORTED = {"io_uring_setup": (425, 425), "memfd_create": (319, 279), "fallocate": (285, 47)}
+_UNSUPPORTED = {"io_uring_setup": (425, 425), "memfd_create": (319, 279)}
+_FALLOCATE = (285, 47)
 # A filter cannot see paths, and linkers need these to succeed, so they do nothing.
 _IGNORED = {
     "chmod": (90, _ABSENT),
@@ -151,6 +152,7 @@ class Filter:
                 _step(_RETURN, _FAIL | errno.ENOSYS),
                 _any_of(self._numbers(*refused), _FAIL | errno.EPERM),
                 _any_of(self._numbers(*_UNSUPPORTED.values()), _FAIL | errno.ENOSYS),
+                _any_of(self._numbers(_FALLOCATE), _FAIL | errno.EOPNOTSUPP),
                 _any_of(self._numbers(*_IGNORED.values()), _FAIL),
                 _by_argument(self._numbers(*_ON_ITSELF_ONLY.values()), 0, [0], allow=True),
                 # A datagram pair could still send to a named socket.

@@ -13,7 +13,7 @@ import signal
 import struct
 import sys
 import termios
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any, NoReturn
 
 from graders.run.child.host import Host
@@ -22,15 +22,14 @@ from graders.run.child.tidy import remove_tree
 from graders.run.child.wire import PROTECTIONS, START, STOP, framed, receive
 
 _CHANNEL = 3
+# What the last run added to our own environment, which each child inherits.
+_environment: dict[str, str] = {}
 
 
 def serve(descriptor: int, workspace: str, without: list[str]) -> NoReturn:
     control = _socket.socket(fileno=descriptor)
     sandbox = best_sandbox(without)
-    child_ended, ring = os.pipe()
-    os.set_blocking(ring, False)
-    signal.set_wakeup_fd(ring)
-    signal.signal(signal.SIGCHLD, lambda *_: None)
+    host = Host(_CHANNEL, use_thread=False)
     # Objects that the collector never visits are not copied after a fork.
     gc.freeze()
     try:
@@ -40,10 +39,10 @@ def serve(descriptor: int, workspace: str, without: list[str]) -> NoReturn:
                 control.sendall(framed(sandbox.protections([*receive(descriptor), workspace])))
             elif order == START:
                 terminal, channel = struct.unpack("2i", attached[0][2])
-                child = _start(receive(descriptor), terminal, channel, sandbox)
+                child = _start(receive(descriptor), terminal, channel, sandbox, host)
                 try:
                     control.sendall(framed(child))
-                    _wait_for_end(child, descriptor, child_ended)
+                    _wait_for_end(child, descriptor)
                 finally:
                     status = _end_all(child)
                 control.sendall(framed(status))
@@ -56,21 +55,21 @@ def serve(descriptor: int, workspace: str, without: list[str]) -> NoReturn:
     os._exit(0)
 
 
-def _start(request: dict[str, Any], terminal: int, channel: int, sandbox: Sandbox) -> int:
+def _start(
+    request: dict[str, Any], terminal: int, channel: int, sandbox: Sandbox, host: Host
+) -> int:
+    _set_environment(request["environment"])
     sandbox.prepare(request, terminal)
     if child := os.fork():
         os.close(terminal)
         os.close(channel)
         return child
     try:
-        signal.set_wakeup_fd(-1)
-        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         os.setsid()
         fcntl.ioctl(terminal, termios.TIOCSCTTY, 0)
         for standard in range(3):
             os.dup2(terminal, standard)
         os.chdir(request["folder"])
-        os.environ.update(request["environment"])
         sandbox.enter(request)
         channel = os.dup2(channel, _CHANNEL, inheritable=False)
         os.closerange(_CHANNEL + 1, 1024)
@@ -78,26 +77,43 @@ def _start(request: dict[str, Any], terminal: int, channel: int, sandbox: Sandbo
             for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
                 signal.signal(ignored_by_python, signal.SIG_DFL)
             os.execv(request["command"][0], request["command"])
-        host = Host(receive(channel), channel, use_thread=False)
+        job = receive(channel)
     except BaseException as error:
         # Sent before any student code runs, so it cannot be forged.
         os.write(channel, f"!{error}\n".encode(errors="replace"))
         os._exit(1)
     try:
         os.write(channel, b"\n")
-        host.run()
+        host.run(job)
     finally:
         os._exit(1)
 
 
-def _wait_for_end(child: int, control: int, child_ended: int) -> None:
-    """Until the child ends, or the grader says stop or is gone."""
-    while control not in select.select([control, child_ended], [], [])[0]:
-        os.read(child_ended, 4096)
-        if sys.platform != "linux" or os.waitid(
-            os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT
-        ):
-            return
+def _set_environment(environment: dict[str, str]) -> None:
+    if environment != _environment:
+        for name in _environment.keys() - environment.keys():
+            del os.environ[name]
+        os.environ.update(environment)
+        _environment.clear()
+        _environment.update(environment)
+
+
+def _wait_for_end(child: int, control: int) -> None:
+    """Until the child ends, or the grader says stop or is gone. The child is not yet reaped."""
+    if sys.platform == "linux":
+        with suppress(OSError, AttributeError):
+            handle = os.pidfd_open(child)
+            select.select([control, handle], [], [])
+            return os.close(handle)
+        while not select.select([control], [], [], 0.002)[0]:
+            if os.waitid(os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+                break
+    else:
+        with closing(select.kqueue()) as queue, suppress(ProcessLookupError):
+            ends = select.kevent(child, select.KQ_FILTER_PROC, fflags=select.KQ_NOTE_EXIT)
+            queue.control([ends], 0)
+            select.select([control, queue], [], [])
+    return None
 
 
 def _end_all(child: int) -> int:

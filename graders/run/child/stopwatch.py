@@ -22,13 +22,13 @@ class Stopwatch:
 
     def __init__(
         self,
-        limit: float,
-        known_loops: Collection[list[object]],
         locate: Locator,
         give_up: Callable[[str, list[object] | None], NoReturn],
         use_thread: bool,
     ) -> None:
-        self._limit, self._known, self._locate, self._give_up = limit, known_loops, locate, give_up
+        self._locate, self._give_up = locate, give_up
+        self._limit = 0.0
+        self._known: Collection[list[object]] = ()
         self._use_thread = use_thread
         self._deadline = float("inf")
         self._on_expiry: Callable[[FrameType | None], None] = self._time_is_up
@@ -36,6 +36,10 @@ class Stopwatch:
         signal.signal(signal.SIGINT if use_thread else signal.SIGPROF, self._expired)
         if use_thread:
             _thread.start_new_thread(self._watch, ())
+
+    def begin(self, limit: float, known_loops: Collection[list[object]]) -> None:
+        self._limit, self._known = limit, known_loops
+        self.restart()
 
     def restart(self) -> None:
         if self._searching:

@@ -67,6 +67,10 @@ class TerminalProcess:
         output = bytearray()
         message = self._await_pause(output)
         printed = self._drain(output)
+        has_ended = message.ending or self._status is not None
+        # A quick program can fill its folder between two looks.
+        if has_ended and (ending := self._watchdog.check_disk()):
+            return Pause(printed, Message(ending=ending))
         if self._status is not None:
             return Pause(printed, message, self._status)
         # A program that asks for input often must not escape the other limits.
