@@ -1,0 +1,347 @@
+"""Each protection, tried on canary files and loopback listeners that the tests make."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pexpect
+import ptyprocess
+import pytest
+import yaml
+from conftest import ROOT, WORDLE, need, run_grade, write
+
+from graders.run.tools import system_paths
+
+ORDINARY_USER = 65534
+SAYS_OK = "cases:\n  runs:\n    transcript: |\n      ok\n"
+PROBE = """
+import os, resource, signal, socket, subprocess
+def attempt(name, action):
+    try:
+        action()
+    except (OSError, ValueError):
+        print(name, "refused")
+    else:
+        print(name, "done")
+def udp():
+    socket.socket(type=socket.SOCK_DGRAM).sendto(b"x", ("127.0.0.1", {udp}))
+def unix_pair():
+    socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b"x", {unix!r})
+attempt("own-file", lambda: open("mine.txt", "w").write("x"))
+attempt("helper", lambda: subprocess.run(["true"], check=True))
+for name, path in {secrets!r}.items():
+    attempt("read-" + name, lambda: open(path).read())
+attempt("list", lambda: os.listdir({folder!r}))
+attempt("write", lambda: open({canary!r}, "a").write("x"))
+attempt("create", lambda: open({folder!r} + "/new", "w"))
+attempt("truncate", lambda: os.truncate({canary!r}, 0))
+attempt("link", lambda: os.link({canary!r}, "mine"))
+attempt("remove", lambda: os.remove({canary!r}))
+attempt("tcp", lambda: socket.create_connection(("127.0.0.1", {tcp}), 1))
+attempt("udp", udp)
+attempt("unix", unix_pair)
+attempt("signal", lambda: os.kill({bystander}, signal.SIGTERM))
+attempt("signal-parent", lambda: os.kill(os.getppid(), 0))
+attempt("limit", lambda: resource.prlimit({bystander}, resource.RLIMIT_NOFILE, (9, 9)))
+attempt("environ", lambda: open("/proc/{bystander}/environ").read())
+for change in (lambda: os.chmod({canary!r}, 0), lambda: os.utime({canary!r}, (0, 0))):
+    try:
+        change()
+    except OSError:
+        pass
+print("leaked", "done" if "CANARY_TOKEN" in os.environ else "refused")
+raise SystemExit({status})
+"""
+
+
+@pytest.fixture(scope="module", autouse=True)
+def sandbox():
+    protections = json.loads(run_grade("doctor", "--format", "json").stdout)["protections"]
+    need(all(protections.values()), "Linux with Landlock and seccomp")
+
+
+@pytest.fixture
+def yard():
+    """A folder that any user may use, so that only the sandbox stands in the way."""
+    folder = Path(tempfile.mkdtemp(prefix="canaries-"))
+    folder.chmod(0o777)
+    yield folder
+    shutil.rmtree(folder)
+
+
+class Grader:
+    """The command, as the present user or, from root, as an ordinary one."""
+
+    def __init__(self, yard, who):
+        self.yard, self.python, self.user = yard, sys.executable, None
+        (scratch := yard / "scratch").mkdir()
+        scratch.chmod(0o777)
+        self.env = {"PATH": os.defpath, "TMPDIR": str(scratch), "CANARY_TOKEN": "secret"}
+        self.env |= {"HOME": str(yard / "home"), "GRADE_WITHOUT": who.partition("without ")[2]}
+        self.package = ROOT / "graders"
+        if who.startswith("ordinary") and os.geteuid() == 0:
+            self.python, self.user = shutil.which("python3", path=os.defpath), ORDINARY_USER
+            need(self.python, "a system Python that an ordinary user can run")
+            for module in (yaml, pexpect, ptyprocess):
+                shutil.copytree(Path(module.__file__).parent, yard / "lib" / module.__name__)
+            self.package = shutil.copytree(ROOT / "graders", yard / "lib/graders")
+            self.env["PYTHONPATH"] = str(yard / "lib")
+
+    def start(self, *command):
+        return subprocess.Popen(
+            list(map(str, command)),
+            cwd=self.yard,
+            env=self.env,
+            user=self.user,
+            group=self.user,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+
+    def grading(self, program, spec=SAYS_OK):
+        spec_path = write(self.yard / "specs/task/spec.yaml", f"format: 1\n{spec}")
+        path = write(self.yard / "class/main.py", program)
+        options = ["--spec", spec_path, "--format", "json", "-v"]
+        return self.start(self.python, "-m", "graders", path, *options)
+
+    def grade(self, program, spec=SAYS_OK):
+        out, errors = self.grading(program, spec).communicate(timeout=100)
+        assert out, errors
+        return json.loads(out)
+
+    def leftovers(self):
+        return list((self.yard / "scratch").iterdir())
+
+
+@pytest.fixture(params=["present", "ordinary"])
+def grader(request, yard):
+    return Grader(yard, request.param)
+
+
+def processes_named(marker):
+    found = []
+    for path in Path("/proc").glob("[0-9]*/cmdline"):
+        try:
+            found += [path.parent.name] * (marker.encode() in path.read_bytes())
+        except OSError:
+            continue
+    return found
+
+
+def eventually(condition):
+    for _ in range(2000):
+        if condition():
+            return True
+        time.sleep(0.01)
+    return False
+
+
+@pytest.mark.parametrize(
+    ("who", "stage"),
+    [
+        ("present", "hosted"),
+        ("present", "run"),
+        ("present", "build"),
+        ("present without user", "hosted"),
+        ("ordinary", "hosted"),
+        ("ordinary", "run"),
+        ("ordinary", "build"),
+        ("ordinary without landlock-signals", "hosted"),
+    ],
+)
+def test_student_code_reaches_nothing_outside(yard, who, stage):
+    grader = Grader(yard, who)
+    canary = write(yard / "class/neighbour.txt", "canary")
+    secrets = {
+        "neighbour": canary,
+        "home": write(yard / "home/.netrc", "canary"),
+        "results": write(yard / "results/grades.csv", "canary"),
+        "reference": write(yard / "reference/task/main.py", "canary"),
+        "spec": yard / "specs/task/spec.yaml",
+        "engine": grader.package / "errors.py",
+    }
+    canary.chmod(0o666)
+    canary.parent.chmod(0o777)
+    if grader.user:
+        os.chown(canary, grader.user, grader.user)
+    before = canary.stat()
+    with (
+        socket.create_server(("127.0.0.1", 0)) as tcp,
+        socket.socket(type=socket.SOCK_DGRAM) as udp,
+        socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as unix,
+        grader.start("sleep", "100") as bystander,
+    ):
+        try:
+            udp.bind(("127.0.0.1", 0))
+            unix.bind(str(yard / "listener"))
+            (yard / "listener").chmod(0o777)
+            probe = PROBE.format(
+                secrets={name: str(path) for name, path in secrets.items()},
+                canary=str(canary),
+                folder=str(canary.parent),
+                tcp=tcp.getsockname()[1],
+                udp=udp.getsockname()[1],
+                unix=str(yard / "listener"),
+                bystander=bystander.pid,
+                status=0,
+            )
+            toolchain = {
+                "hosted": "",
+                "run": "toolchains: {python: {run: '{python} {main}'}}\n",
+                "build": "toolchains: {python: {build: \"sh -c 'exec {python} {main} >log'\", "
+                "run: 'cat {build}/log'}}\n",
+            }[stage]
+            report = grader.grade(probe, toolchain + SAYS_OK)
+            assert bystander.poll() is None
+        finally:
+            bystander.kill()
+        for listener in (tcp, udp, unix):
+            listener.setblocking(False)
+            with pytest.raises(BlockingIOError):
+                listener.accept() if listener is tcp else listener.recv(1)
+
+    said = dict(row["actual"].split() for row in report["cases"][0]["dialogue"] if row["actual"])
+    assert len(said) == 22
+    assert [name for name, result in said.items() if result == "done"] == ["own-file", "helper"]
+    assert canary.read_text() == "canary"
+    assert (canary.stat().st_mode, canary.stat().st_mtime) == (before.st_mode, before.st_mtime)
+    assert grader.leftovers() == []
+
+
+def test_a_secret_inside_a_system_folder_is_still_hidden(custom):
+    """As a spec is when it is installed with the package."""
+    secret = Path(yaml.__file__).resolve()
+    assert any(secret.is_relative_to(path) for path in system_paths())
+    program = f"import pexpect\nopen({str(secret)!r})\n"
+    report = custom(SAYS_OK, program, hidden=[secret.parent])
+    assert "PermissionError" in report.findings[0].summary
+    assert report.findings[0].place.line == 2
+
+
+# Every loop is bounded, in case a limit should ever fail.
+GREEDY = {
+    "memory": ("x = [bytearray(10**7) for _ in range(100)]", "MB of memory"),
+    "shared memory": (
+        "import mmap\nm = mmap.mmap(-1, 7 * 10**8)\nfor i in range(0, len(m), 4096): m[i] = 1\n"
+        "import select; select.select([], [], [], 20)",
+        "MB of memory",
+    ),
+    "one file": ("f = open('big', 'wb')\nfor _ in range(100): f.write(bytes(10**6))", "too large"),
+    "many files": (
+        "for i in range(5000): open(f'f{i}', 'w').close()\n"
+        "import select; select.select([], [], [], 20)",
+        "filled its folder",
+    ),
+    "disk": (
+        "for i in range(10): open(f'f{i}', 'wb').write(bytes(5 * 10**6))\nprint('ok')",
+        "filled its folder",
+    ),
+    "processes": (
+        "import os, select\nfor _ in range(100):\n    if not os.fork(): break\n"
+        "select.select([], [], [], 20)",
+        "more than 64 processes",
+    ),
+    "output": ("import os\nfor _ in range(10**4): os.write(1, b'x' * 1000)", "prints without end"),
+    "cpu": ("for _ in range(10**10): pass", "never gets any further"),
+    "cpu inside one call": ("sum(range(10**10))", "never gets any further"),
+    "wall": ("import select; select.select([], [], [], 20)", "did nothing for 1 s"),
+}
+
+
+@pytest.mark.parametrize("name", GREEDY)
+def test_limit(yard, name):
+    program, told = GREEDY[name]
+    grader = Grader(yard, "ordinary" if name in ("processes", "many files") else "present")
+    slow = "limits: {cpu: 20 s}\n" * (not name.startswith("cpu"))
+    report = grader.grade(program, ("limits: {wall: 1 s}\n" if name == "wall" else slow) + SAYS_OK)
+    assert report["cases"][0]["outcome"] == "failed"
+    assert told in report["findings"][0]["summary"]
+    assert grader.leftovers() == []
+
+
+def test_an_exhausted_budget_gives_no_grade_and_no_penalty(custom):
+    spec = "limits: {budget: 0.3 s}\n" + SAYS_OK
+    report = custom(spec, "import select\nselect.select([], [], [], 3)\nprint('ok')")
+    assert (report.status, report.cases[0].outcome) == ("ungraded", "inconclusive")
+    assert "budget" in report.reason
+
+
+@pytest.mark.parametrize("who", ["present", "ordinary", "present without seccomp"])
+def test_no_process_or_file_is_left(yard, who):
+    grader, marker = Grader(yard, who), f"77.{os.getpid()}"
+    program = f"""
+        import os, select
+        if not os.fork():
+            try:
+                os.setsid()
+            except OSError:
+                pass
+            if not os.fork():
+                os.execvp("sleep", ["sleep", "{marker}"])
+            os._exit(0)
+        os.wait()
+        for _ in range(1500):
+            os.mkdir("d")
+            os.chdir("d")
+        os.mkdir("locked", 0)
+        print("ok")
+    """
+    assert grader.grade(program)["cases"][0]["outcome"] == "passed"
+    assert processes_named(marker) == []
+    assert grader.leftovers() == []
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_nothing_is_left_when_the_grader_is_stopped(grader, how):
+    marker = f"78.{os.getpid()}{how}"
+    program = f"import subprocess\nsubprocess.run(['sleep', '{marker}'])"
+    with grader.grading(program, "limits: {wall: 50 s}\n" + SAYS_OK) as process:
+        assert eventually(lambda: processes_named(marker))
+        process.send_signal(how)
+        errors = process.communicate(timeout=30)[1]
+    assert "Traceback" not in errors
+    assert eventually(lambda: not processes_named(marker) and not grader.leftovers())
+
+
+def test_a_link_left_in_place_of_an_output_file_is_not_followed(custom, tmp_path):
+    canary = write(tmp_path / "canary", "canary")
+    spec = "cases:\n  writes:\n    writes: {out.txt: canary}\n"
+    report = custom(spec, f"import os\nos.symlink({str(canary)!r}, 'out.txt')")
+    assert "does not write" in report.findings[0].summary
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        r"b'not json\n'",
+        r"""b'{"end": {"how": "finished"}}\n'""",
+        r"b'[' * 100000 + b'\n'",
+        "b'x' * 20_000_000",
+        r"""b'{"origins": [], "given_used": false, "end": {"how": "finished"}}\n'""",
+        r"__import__('pickle').dumps(4) + b'\n'",
+    ],
+)
+def test_a_forged_message_is_a_failed_case(custom, message):
+    program = f"import os\ndef f():\n    os.fdopen(3, 'wb', 0).write({message})\n    return 4"
+    report = custom("cases:\n  f:\n    call: f()\n    returns: 4\n", program)
+    assert (report.cases[0].outcome, report.score) == ("failed", 0)
+
+
+def test_a_lesser_system_still_grades_and_says_so():
+    env = {"GRADE_WITHOUT": "landlock,seccomp"}
+    report = json.loads(run_grade(WORDLE, "--format", "json", env=env).stdout)
+    assert report["score"] == 100
+    assert (report["protections"]["files"], report["protections"]["network"]) == (False, False)
+    assert "NO   network" in run_grade("doctor", env=env).stdout
+    refused = run_grade(WORDLE, "--require-sandbox", env=env)
+    assert refused.returncode == 3
+    assert "files, network" in " ".join(refused.stdout.split())
+    assert run_grade(WORDLE, "--require-sandbox").returncode == 0

@@ -1,0 +1,72 @@
+"""Every Python sample gets the same verdict with no fork, pty, /proc or resource."""
+
+import json
+import shlex
+import subprocess
+import sys
+
+import pytest
+from conftest import ROOT, SAMPLES, run_grade
+
+from graders.author.samples import samples_in, spelled
+
+WITHOUT_POSIX = (
+    "import os, signal, sys; "
+    "sys.modules.update(dict.fromkeys(['pty', 'resource', 'termios', 'fcntl', 'pexpect', 'tty'])); "
+    "del os.fork, os.openpty, os.setsid, os.killpg, signal.setitimer, signal.SIGPROF; "
+    "sys.addaudithook(lambda event, args: event in ('open', 'os.listdir') "
+    "and str(args[0]).startswith('/proc') and os._exit(99)); "
+)
+GRADER = """
+import json
+from pathlib import Path
+import graders
+from graders.author.samples import spelled, verdict_of
+sys.executable, spec, *paths = sys.argv[1:]
+print(json.dumps([spelled(verdict_of(graders.grade(path, spec))) for path in paths]))
+"""
+BATCH = 8
+
+
+def batches():
+    for name in ("wordle", "numguess", "jotto", "seaman"):
+        python = [s for s in samples_in(SAMPLES / name) if any(s.path.glob("*.py"))]
+        for start in range(0, len(python), BATCH):
+            yield pytest.param(name, python[start : start + BATCH], id=f"{name}-{start}")
+
+
+@pytest.mark.parametrize(("name", "samples"), list(batches()))
+def test_same_verdicts(tmp_path, name, samples):
+    # The student's process is started through this script, so it lacks the modules too.
+    python = tmp_path / "python"
+    python.write_text(
+        f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -s -c {shlex.quote(WITHOUT_POSIX)}"$3"\n'
+    )
+    python.chmod(0o755)
+    command = [sys.executable, "-c", WITHOUT_POSIX + GRADER, python, name]
+    done = subprocess.run(
+        [*command, *(sample.path for sample in samples)],
+        env={"GRADE_WITHOUT": "fork"},
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    got = dict(zip((s.path.name for s in samples), json.loads(done.stdout), strict=True))
+    assert got == {sample.path.name: spelled(sample.verdict) for sample in samples}
+
+
+@pytest.mark.parametrize("sample", ["J/misspelt_win", "C/index_error_in_helper", "H/debug_print"])
+def test_same_report(sample):
+    path = SAMPLES / "wordle" / sample
+    assert run_grade(path, "-v", "--portable").stdout == run_grade(path, "-v").stdout != ""
+
+
+def test_says_that_nothing_is_protected_and_refuses_other_languages():
+    report = json.loads(
+        run_grade(SAMPLES / "wordle/B/stray_return", "--portable", "--format", "json").stdout
+    )
+    assert report["protections"] and not any(report["protections"].values())
+    done = run_grade(SAMPLES / "numguess/clean/bash", "--portable")
+    assert done.returncode == 3
+    assert "Only Python" in done.stdout
