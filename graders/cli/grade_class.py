@@ -11,7 +11,7 @@ from pathlib import Path
 from graders.api import confirming
 from graders.cli.options import Parser, add_grading_options
 from graders.cohort.download import open_download
-from graders.cohort.fingerprints import digest, grader_fingerprint, run_fingerprint
+from graders.cohort.fingerprints import digest, run_fingerprint
 from graders.cohort.gradebook import fill, grade_column
 from graders.cohort.grading import Grader, recognise_class
 from graders.cohort.marking import Marker
@@ -77,7 +77,8 @@ def _grade(options: argparse.Namespace, store: Store, stack: ExitStack) -> Resul
     book = _gradebook(options, store)
     spec_path = find_spec(options.spec, source) if options.spec else None
     own = [store.folder, *filter(None, [options.roster, options.gradebook, options.words])]
-    intake = take_in(stack.enter_context(open_download(source, [*own, *filter(None, [spec_path])])))
+    spec_home = [spec_path, *spec_path.resolve().parents] if spec_path else []
+    intake = take_in(stack.enter_context(open_download(source, [*own, *spec_home])))
     if not intake.handins:
         raise UsageError(f"There are no submissions in {source}. Name the class's zip or folder.")
     spec = load_spec(spec_path or recognise_class(intake, source))
@@ -103,7 +104,6 @@ def _grade(options: argparse.Namespace, store: Store, stack: ExitStack) -> Resul
         str(spec.path),
         grader.identified(students),
         digest(read_text(spec.path)),
-        grader_fingerprint(),
         intake.platform,
         confirming(spec, options.confirm).confirm,
         column,

@@ -12,7 +12,7 @@ from graders.cli.options import Parser
 from graders.cohort.answers import ANSWERS, entries_for, offered
 from graders.cohort.decisions import add_decisions
 from graders.cohort.evidence import question_lines, source_lines
-from graders.cohort.fingerprints import digest, grader_fingerprint
+from graders.cohort.fingerprints import digest
 from graders.cohort.marking import Marker, Topic
 from graders.cohort.publish import publish
 from graders.cohort.questions import Question, open_questions
@@ -72,9 +72,9 @@ def _marker(options: argparse.Namespace) -> Marker:
     course = saved.course
     here = course.spec if Path(course.spec).is_file() else course.assignment
     spec = load_spec(find_spec(options.spec or here))
-    if (course.spec_text, course.grader) != (digest(read_text(spec.path)), grader_fingerprint()):
+    if course.spec_text != digest(read_text(spec.path)):
         raise UsageError(
-            "The spec or grade itself has changed since these results were made. "
+            f"{spec.path} has changed since these results were made. "
             "Run the same `grade class` command again first: decisions are kept."
         )
     return Marker(spec, course, store)

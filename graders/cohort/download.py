@@ -47,8 +47,7 @@ def open_download(source: Path, leave_out: Collection[Path]) -> Iterator[Downloa
 class FolderDownload:
     def __init__(self, root: Path, leave_out: Collection[Path]) -> None:
         self._root, self._leave_out = root.resolve(), leave_out
-        own = [path.resolve() for path in leave_out]
-        theirs = {part for path in own for part in (path, *path.parents)}
+        theirs = {path.resolve() for path in leave_out}
         try:
             self.items = {
                 path.name: path.is_dir()

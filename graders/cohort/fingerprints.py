@@ -14,7 +14,7 @@ from graders.run.system import disabled_features
 from graders.spec.model import MEGABYTE, Rubric, Spec
 
 _PACKAGE = Path(__file__).resolve().parent.parent
-_STAGES = ("spec", "intake", "run", "judge", "score", "report", "cohort")
+_OBSERVING = ("spec", "intake", "run", "judge", "pipeline.py", "text.py")
 
 
 def digest(*parts: str | bytes) -> str:
@@ -32,10 +32,9 @@ def content_of(upload: Upload) -> str:
 
 
 @cache
-def grader_fingerprint() -> str:
-    """A checkout changes between versions, so the code counts as well as the number."""
-    paths = [*sorted(_PACKAGE.glob("*.py")), *(_PACKAGE / stage for stage in _STAGES)]
-    return digest(__version__, *(part for path in paths for part in _files(path, ())))
+def code_fingerprint(*parts: str) -> str:
+    """A checkout changes between versions, so its code counts as well as the number."""
+    return digest(__version__, *(each for part in parts for each in _files(_PACKAGE / part, ())))
 
 
 def run_fingerprint(spec: Spec, leave_out: Collection[Path], *options: object) -> str:
@@ -50,7 +49,7 @@ def run_fingerprint(spec: Spec, leave_out: Collection[Path], *options: object) -
     paths += [spec.folder] * any(case.referee for case in spec.cases)
     others = {spec.path, *(path.resolve() for path in leave_out)} - {spec.folder}
     return digest(
-        grader_fingerprint(),
+        code_fingerprint(*_OBSERVING),
         repr((observed, options, sys.version_info[:2], disabled_features())),
         *(part for path in paths for part in _files(path, others)),
     )

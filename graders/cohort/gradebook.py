@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from graders.cohort.handin import MOODLE
 from graders.cohort.matching import Directory
-from graders.cohort.roster import POINTS_ROW, Roster, column_of
+from graders.cohort.roster import POINTS_ROW, Roster, column_of, names_people
 from graders.cohort.sheets import Record
 from graders.cohort.students import Student
 from graders.errors import UsageError, suggest
@@ -33,11 +34,10 @@ def grade_column(book: Roster, spec: Spec, wanted: str) -> int:
             f"{sheet.path} is neither a Canvas gradebook export nor a Moodle grading worksheet. "
             "Give the file as it was downloaded; for other gradebooks, import grades.csv."
         )
-    first = 1 if book.platform == MOODLE else (column_of(sheet, "section") or 0) + 1
     titles = {
         column: title
         for column, title in enumerate(sheet.header.cells)
-        if column >= first and title and not _CANVAS_TOTALS.search(title)
+        if title and not names_people(title) and not _CANVAS_TOTALS.search(title)
     }
     bare = {column: squashed(_CANVAS_NUMBER.sub("", title)) for column, title in titles.items()}
     if wanted:
@@ -115,17 +115,16 @@ def _maximum_cell(book: Roster, row: Record, column: int) -> str:
     if book.platform == MOODLE:
         named = column_of(book.sheet, "maximumgrade")
         return row.cell(column + 1 if named is None else named)
-    start = book.sheet.records.index(book.sheet.header)
-    above = (each for each in book.sheet.records[start:] if each.line < book.people[0].line)
+    above = takewhile(lambda each: each.line < book.people[0].line, book.sheet.records)
     return next((each.cell(column) for each in above if POINTS_ROW in squashed(each.text)), "")
 
 
 def _maximum(book: Roster, row: Record, column: int) -> float | None:
     cell = _maximum_cell(book, row, column)
-    if cell and _number(cell) is None:
+    if (cell or book.platform == MOODLE) and _number(cell) is None:
         raise UsageError(
-            f"{book.sheet.path}: The most that the grade can be is '{cell}', which is no plain "
-            "number. Set the assignment to be graded in points, and download the file again."
+            f"{book.sheet.path}: The most that the grade on line {row.line} can be is '{cell}', "
+            "which is no plain number. Grade the assignment in points, and download it again."
         )
     return _number(cell)
 

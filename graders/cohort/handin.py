@@ -28,6 +28,11 @@ class Identity(NamedTuple):
     platform: str = ""
     group: str = ""
 
+    @property
+    def spoken_name(self) -> str:
+        """`Example, Ann` is Ann Example."""
+        return " ".join(reversed([part.strip() for part in self.name.split(",", 1)]))
+
     def filled_from(self, other: "Identity") -> "Identity":
         """With what only the other knows. A number stays with its platform."""
         numbered = self if self.number else other

@@ -97,7 +97,11 @@ class Directory:
         for person in found.people:
             for own, theirs in ((who.email, person.who.email), (who.id, person.who.id)):
                 # A spreadsheet drops an id's leading zeros.
-                if own and theirs and own.lstrip("0") != theirs.lstrip("0"):
+                if (
+                    own
+                    and theirs
+                    and own.lstrip("0") not in (theirs.lstrip("0"), person.who.number)
+                ):
                     return Match(
                         doubt=f"In {self._title}, {person.who.name} is {theirs}, not {own}, "
                         "so it was not matched."

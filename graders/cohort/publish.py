@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from graders.cohort.changes import Change, changes
-from graders.cohort.fingerprints import digest, grader_fingerprint
+from graders.cohort.fingerprints import code_fingerprint, digest
 from graders.cohort.gradebook import Filled, fill, grade_column
 from graders.cohort.marking import Marked, Marker
 from graders.cohort.mistakes import Tally, essence
@@ -131,7 +131,7 @@ def _grade(marked: Marked) -> Grade:
         causes=causes,
         decided="/".join(" ".join(sorted(each)) for each in decided),
     )
-    return grade._replace(stamp=digest(grader_fingerprint(), repr((grade, report))))
+    return grade._replace(stamp=digest(code_fingerprint("report", "score"), repr((grade, report))))
 
 
 def _write_pages(store: Store, marked: Marked, grade: Grade) -> None:

@@ -47,6 +47,12 @@ def column_of(sheet: Sheet, headings: str) -> int | None:
     return next((present.index(each) for each in headings.split() if each in present), None)
 
 
+def names_people(heading: str) -> bool:
+    """Whether the column says who a row is about, so that no grade may go in it."""
+    others = "section integrationid rootaccount notes"
+    return any(squashed(heading) in each.split() for each in (*_HEADINGS.values(), others))
+
+
 def read_roster(path: Path) -> Roster:
     sheet = read_sheet(path, _likeness)
     if sheet is None:
@@ -63,10 +69,10 @@ def read_roster(path: Path) -> Roster:
         cell = {field: row.cell(column) for field, column in columns.items()}
         both = f"{cell['first']} {cell['last']}".strip()
         name = both if cell["first"] and cell["last"] else cell["name"] or both
-        number = re.sub(r"^\D+", "", row.cell(number_column))
+        number = re.sub(r"^\D+|[.,]0+$", "", row.cell(number_column))
         who = Identity(name, cell["id"], cell["email"], cell["login"], number)
         is_remark = row.cells[0].startswith("# ") or squashed(name) in _NOT_PEOPLE
-        if any(who) and not is_remark and (number or not platform):
+        if squashed("".join(who)) and not is_remark and (number or not platform):
             who = who._replace(platform=platform, group=cell["group"])
             # Two rows that say the same are one person, unless a name is all that they say.
             same = who if who.id or who.email or who.login else who._replace(id=str(row.line))

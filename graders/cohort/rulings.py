@@ -67,8 +67,7 @@ def ruling_on(
 def known_as(student: Student) -> set[str]:
     """Everything that an extension may call the student."""
     who = student.who
-    turned = " ".join(reversed([part.strip() for part in who.name.split(",", 1)]))
-    names = (student.key, who.name, turned, who.id, who.email, who.login, who.number)
+    names = (student.key, who.name, who.spoken_name, who.id, who.email, who.login, who.number)
     return {each.casefold() for each in names if each}
 
 

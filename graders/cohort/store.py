@@ -25,9 +25,8 @@ class Course(NamedTuple):
     assignment: str
     spec: str
     students: tuple[Student, ...] = ()
-    # Fingerprints of the spec's text and of the grader.
+    # A fingerprint of its text.
     spec_text: str = ""
-    grader: str = ""
     platform: str = ""
     # Codes that `--confirm` charges for everyone.
     confirm: frozenset[str] = frozenset()

@@ -17,7 +17,7 @@ _RESERVED_ON_WINDOWS = re.compile(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)")
 
 
 class Student(NamedTuple):
-    # Names the student's reports and decisions. It does not depend on the roster.
+    # Names the student's reports and decisions. It comes from the download, where it can.
     key: str
     who: Identity
     # The hand-in's label, which a group shares. "" if there is none.
@@ -70,7 +70,7 @@ def _students(
         and all(claims[each] == 1 and _is_full_name(each.who.name) for each in match.people)
         for match in matches
     )
-    names = [_as_written(each.who.name) for match in matches for each in match.people]
+    names = [each.who.spoken_name for match in matches for each in match.people]
     for who, match in zip(handin.students, matches, strict=True):
         student = Student(
             _key(who),
@@ -107,10 +107,6 @@ def _is_full_name(name: str) -> bool:
     """Not a user name, an address or an id. Some scripts put no space between names."""
     several = len(name.replace(",", " ").split()) > 1 or name.upper() == name.lower() != ""
     return several and not re.search(r"[\d@_]", name)
-
-
-def _as_written(name: str) -> str:
-    return " ".join(reversed([part.strip() for part in name.split(",", 1)]))
 
 
 def _key(who: Identity) -> str:

@@ -6,6 +6,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from graders.report.html_pages import render_page
+from graders.report.marks import visible
 from graders.text import amount, shorten
 
 GRADED, UNGRADED, MISSING = "graded", "ungraded", "missing"
@@ -58,8 +59,8 @@ class Mistake(NamedTuple):
     @property
     def headline(self) -> str:
         if self.printed and self.actual:
-            instead = f" for `{shorten(self.expected, 60)}`" if self.expected else ""
-            return f"Prints `{shorten(self.actual, 60)}`{instead}."
+            instead = f" for `{visible(shorten(self.expected, 60))}`" if self.expected else ""
+            return f"Prints `{visible(shorten(self.actual, 60))}`{instead}."
         return self.summary
 
 

@@ -1,0 +1,156 @@
+"""`grade review`, `decisions.yaml` and the late policy."""
+
+import pytest
+from conftest import write
+from test_class_kit import CHATTY, CRASH, GOOD, SPEC, TYPO, Course, command, lay_out
+
+from graders.cohort.decisions import Entry, add_decisions, read_decisions
+from graders.errors import SpecError
+from graders.spec.load import load_spec
+
+LATE = f"""{SPEC}
+late:
+  due: 2026-03-01 23:59 -05:00
+  cost a day: 10%
+  cap: 25
+  extensions: {{di: 2 days, nobody: 1 day}}
+"""
+
+
+@pytest.fixture
+def rubric(tmp_path):
+    return load_spec(write(tmp_path / "greeting/spec.yaml", SPEC)).rubric
+
+
+def test_one_answer_settles_identical_findings_and_survives_a_regrade(tmp_path):
+    other = GOOD + "print('Bye.')\n"
+    work = {"ann.py": CHATTY, "bo.py": f"# Bo\n{CHATTY}", "cy.py": other, "di.py": CRASH}
+    course = Course(tmp_path, work)
+    course.grade()
+    said = course.review("c\nw\nwhat\na Z\nm See me: it's #1\nx 1\nk\n").said
+    assert "2 students, with identical findings: ann; bo" in said
+    assert "print('Psst.')" in said
+    assert "'Z' does not apply here" in said
+    assert course.column("score") == {"ann": "70", "bo": "70", "cy": "100", "di": "5"}
+    assert "See me: it's #1" in course.text("reports/di.txt")
+    assert "──" not in course.review("").out
+
+    course.change_spec("cost: 30", "cost: 20")
+    assert "has changed" in command("review", course.out).err
+    course.grade("--seed", 1)
+    assert course.column("score") == {"ann": "80", "bo": "80", "cy": "100", "di": "5"}
+
+
+def test_a_group_can_be_split_and_quitting_keeps_what_was_answered(tmp_path):
+    course = Course(tmp_path, dict.fromkeys(["ann.py", "bo.py", "cy.py"], CHATTY))
+    course.grade()
+    assert "Still to review: 2 students" in course.review("e\ns\nv\nconfirm\nq\n").said
+    assert course.column("codes") == {"ann": "", "bo": "F", "cy": ""}
+    course.review("a j\nd 2.5\nq\n", "--student", "cy")
+    assert course.column("score")["cy"] == "87.5"
+
+
+def test_a_resubmission_flags_decisions_and_keeps_them(tmp_path):
+    course = Course(tmp_path, {"ann.py": TYPO})
+    course.grade()
+    course.review("w J\n", "--student", "ann")
+    decided = course.text("decisions.yaml")
+    lay_out(course.source, {"ann.py": f"{TYPO}# again"})
+    assert "(waive J), so it does not count" in course.grade().said
+    assert (course.column("score"), course.column("review")) == (
+        {"ann": "90"},
+        {"ann": "resubmission"},
+    )
+    assert course.text("decisions.yaml") == decided
+    course.review("r\n")
+    assert (course.column("score"), course.column("flags")) == ({"ann": "100"}, {"ann": ""})
+    assert course.text("decisions.yaml").startswith(decided)
+
+
+def test_an_inconclusive_case_is_asked_about_and_the_gradebook_follows(tmp_path):
+    spec = SPEC.replace("cases:", "cases:\n  unclear: {referee: judge}")
+    course = Course(tmp_path, {"exampleann_1_2_greet.py": GOOD}, spec)
+    write(course.spec.with_name("referee.py"), "def judge(game): game.give_up('Unreadable.')")
+    book = write(tmp_path / "book.csv", 'Student,ID,Section,Lab (3)\n"Example, Ann",1,A,\n')
+    course.grade("--gradebook", book)
+    assert "Unreadable." in course.review("a E\nk\n").said
+    assert course.text("gradebook.csv").endswith('"Example, Ann",1,A,50\n')
+    assert course.column("review") == {"exampleann": ""}
+
+
+def test_entries_merged_by_hand(tmp_path):
+    course = Course(tmp_path, {"ann.py": CHATTY})
+    write(
+        course.out / "decisions.yaml",
+        """
+        format: 1
+        decisions:
+        - {student: ann, content: any, confirm: F}
+        - {student: anne, content: any, add: E}
+        - {student: ann, content: any, waive: F, award: [1]}
+        """,
+    )
+    said = course.grade().said
+    assert course.column("score") == {"ann": "105"}
+    assert "Decisions disagree on F. Line 5 stands." in said
+    assert "decisions.yaml:4: There is no submission from 'anne'" in said
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "",
+        "# Only a comment",
+        "format: 1\ndecisions: []\n",
+        "format: 1\n",
+        "format: 1\r\ndecisions:\r\n    - student: bo  # Ours.\r\n      content: any",
+    ],
+)
+def test_adding_keeps_what_people_wrote(tmp_path, rubric, before):
+    path = tmp_path / "decisions.yaml"
+    path.write_bytes(before.encode())
+    entry = Entry("007", "012345678901", waive=("J",), comment="no: #1\n- 'é'", days_late=0)
+    add_decisions(path, [entry])
+    assert [each._replace(line=0) for each in read_decisions(path, rubric, [])["007"]] == [entry]
+    assert path.read_text(encoding="utf-8").startswith(
+        before.replace("\r", "").replace(" []\n", "")
+    )
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ("- {student: ann, content: any, wave: J}", "Did you mean 'waive'"),
+        ("- {student: ann, content: any, waive: Q}", "cannot be 'Q'"),
+        ("- {student: ann, waive: J}", "which submission"),
+        ("- {student: ann, content: any, waive: F, confirm: F}", "both charges and waives"),
+        ("<<<<<<< HEAD\n- student: ann\n=======\n", ""),
+    ],
+)
+def test_a_faulty_entry_is_told_with_its_line(tmp_path, rubric, entry, message):
+    path = write(tmp_path / "decisions.yaml", f"format: 1\ndecisions:\n{entry}\n")
+    with pytest.raises(SpecError, match=rf"(?s)decisions.yaml:[34]: .*{message}"):
+        read_decisions(path, rubric, [])
+
+
+def test_lateness_comes_from_the_platforms_times(tmp_path):
+    times = {"ann": "01-23-59-59", "bo": "02-00-00-01", "cy": "20-12-00-00", "di": "04-12-00-00"}
+    work = {f"Lab_{who}_attempt_2026-03-{time}_greet.py": GOOD for who, time in times.items()}
+    course = Course(tmp_path, work)
+    course.grade()
+    assert set(course.column("score").values()) == {"100"}
+    write(course.spec, LATE)
+    assert "The extension for 'nobody' fits 0 students" in course.grade().said
+    assert course.column("score") == {"ann": "100", "bo": "90", "cy": "75", "di": "90"}
+    assert course.column("late")["cy"] == "19 days late"
+
+
+def test_lateness_without_a_time_costs_nothing_until_a_grader_gives_it(tmp_path):
+    course = Course(tmp_path, {"ann_LATE_1_2_greet.py": GOOD}, LATE)
+    course.grade()
+    assert (course.column("score"), course.column("review")) == (
+        {"ann": "100"},
+        {"ann": "lateness"},
+    )
+    course.review("l 2\n")
+    assert (course.column("score"), course.column("review")) == ({"ann": "80"}, {"ann": ""})
