@@ -203,7 +203,7 @@ def test_a_broken_spec_or_engine_still_leaves_a_result(packaged):
 def test_a_failing_referee_leaks_no_hidden_case(packaged, tmp_path):
     write(tmp_path / "specs/task/referee.py", "def play(game): {}[4711]")
     autograder = packaged(spec=SPEC.replace("returns: 4711", "referee: play"))
-    assert "It is not in your work" in autograder.grade("def f(n): return n")["output"]
+    assert "not in the submission" in autograder.grade("def f(n): return n")["output"]
     assert "4711" not in autograder.text
 
 

@@ -10,8 +10,9 @@ from graders.intake.submission import assemble
 from graders.intake.upload import read_upload
 from graders.judge.diff.lines import plain
 from graders.run import python_source
-from graders.run.program import Program, Start
+from graders.run.program import Program
 from graders.run.recording import Recording
+from graders.run.start import Start
 from graders.run.system.launch import Launcher
 from graders.spec.model import END_OF_INPUT, Case, Spec
 from graders.text import printable

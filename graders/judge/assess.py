@@ -15,7 +15,8 @@ from graders.judge.places import Places
 from graders.judge.rules import check_rules
 from graders.judge.rules.evidence import Evidence
 from graders.run import python_source
-from graders.run.program import Program, Start
+from graders.run.program import Program
+from graders.run.start import Start
 from graders.spec import kinds
 from graders.spec.model import Case, Spec
 
@@ -111,6 +112,8 @@ def _run_cases(spec: Spec, runner: CaseRunner, module: Module) -> dict[str, Verd
             verdict = Verdict(result_of(case, SKIPPED, "The program does not run.", blocked=True))
         elif case.call and case.part in functions and case.part not in module.found:
             verdict = _without_its_function(case, runner, module)
+        elif any(each.reason == OUT_OF_TIME for each in unmet):
+            verdict = Verdict(result_of(case, INCONCLUSIVE, OUT_OF_TIME))
         elif unmet:
             blocked = any(each.outcome == FAILED or each.blocked for each in unmet)
             verdict = Verdict(result_of(case, SKIPPED, f"It needs '{unmet[0].name}'.", blocked))

@@ -12,9 +12,10 @@ from graders.judge.game import Complaint, Play, Table
 from graders.judge.places import Places
 from graders.judge.referees import referee_case
 from graders.judge.runs import Judged, RunJudge, Script
-from graders.run.program import Program, Start
+from graders.run.program import Program
 from graders.run.recording import Frame, How, Recording
 from graders.run.session import Session
+from graders.run.start import Start
 from graders.spec import kinds
 from graders.spec.model import Case, Spec
 
@@ -58,6 +59,10 @@ class CaseRunner:
         self._table = Table(spec, submission.sources, submission.toolchain.flags, {})
         self._end_of_budget = time.monotonic() + spec.limits.budget
         self._deadline = self._end_of_budget
+        # A referee can play these even when the program ignores what a case gives it.
+        self._refereed = {
+            c.part for c in spec.cases if c.referee and c.whole_program and not c.extra
+        }
         # Each endless loop found so far, with the weight of the case that it spoilt.
         self._hangs: list[tuple[int, Frame | None]] = []
 
@@ -122,8 +127,10 @@ class CaseRunner:
         recordings = [recording for recording, _ in play.runs]
         outcome, reason = FAILED if findings else PASSED, findings[0].summary if findings else ""
         broke = any(finding.kind in kinds.BREAKDOWNS for finding in findings)
-        counts_on_given = case.given and case.whole_program and not case.referee
-        if counts_on_given and not broke and not recordings[0].given_used:
+        counts_on_given = case.given and not case.referee and case.part in self._refereed
+        # On a value of its own choosing, even a crash may be chance.
+        got_going = not broke or len(recordings[0].steps) > 1
+        if counts_on_given and got_going and not recordings[0].given_used:
             findings, outcome = [], SKIPPED
             reason = f"The program does not call {', '.join(case.given)}()."
         if not findings and any(each.ending.how is How.CUT_SHORT for each in recordings):

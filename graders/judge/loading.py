@@ -10,8 +10,9 @@ from graders.judge.finding import Finding
 from graders.judge.outline import Outline, is_main_guard
 from graders.judge.places import Places
 from graders.run import python_source
-from graders.run.program import Program, Start
+from graders.run.program import Program
 from graders.run.recording import Frame, How, Recording
+from graders.run.start import Start
 from graders.spec import kinds
 from graders.spec.model import Case, Spec
 from graders.text import listed, squashed

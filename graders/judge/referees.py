@@ -42,9 +42,11 @@ def referee_case(case: Case, play: Play, table: Table, seed: int) -> None:
     except GradeError:
         raise
     except Exception as error:
+        # The name and the error's words could give a hidden case away.
+        whose, words = ("a hidden case", "") if case.hidden else (f"'{case.name}'", f": {error}")
         raise CannotGradeError(
-            f"The referee of '{case.name}' failed{_where(error, table.spec.folder)}: "
-            f"{type(error).__name__}: {error}\n"
+            f"The referee of {whose} failed{_where(error, table.spec.folder)}: "
+            f"{type(error).__name__}{words}\n"
             "  This is a fault in the spec, not in the submission. Tell the spec's author."
         ) from None
     finally:

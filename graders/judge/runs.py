@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from graders.judge import endings, values
-from graders.judge.diff.differ import Diff, Differ, Difference, data_of
+from graders.judge.diff.differ import Diff, Differ, data_of
+from graders.judge.diff.difference import Difference
 from graders.judge.excerpts import abridged, around_difference, excerpt
 from graders.judge.finding import Finding, Row
 from graders.judge.places import Places
@@ -61,6 +62,8 @@ class RunJudge:
         findings = list(self._output_findings(case, recording, diff, differences))
         if broke:
             finding = endings.breakdown(recording, case.whole_program, limits, self._places)
+            if case.raises and ending.errors:
+                finding = finding._replace(hint=f"For this call it should raise {case.raises}.")
             rows = diff.rows[: self._flood_shown(recording, diff)]
             shown = excerpt(rows, range(len(rows), len(rows)), _CRASH_CONTEXT)
             findings.append(finding._replace(dialogue=shown))

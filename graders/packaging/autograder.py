@@ -131,8 +131,6 @@ def _require_privacy(launcher: Launcher, toolchain: Toolchain) -> None:
 
 def _results(spec: Spec, report: Report, choices: Choices) -> dict[str, object]:
     hidden = [case.name for case in spec.cases if case.hidden]
-    if any(f"'{name}'" in report.reason for name in hidden):
-        report = report._replace(reason=_OUR_FAULT)
     # While any test is hidden Gradescope hides the score, so by default none is added.
     details = tuple(
         gradescope.as_test(item) | {"visibility": choices.reveal}

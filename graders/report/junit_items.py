@@ -7,7 +7,7 @@ from graders.judge.finding import FAILED, INCONCLUSIVE, PASSED, SKIPPED, CaseRes
 from graders.report import phrases
 from graders.report.evidence import dialogue_lines, finding_lines
 from graders.report.layout import Line, as_plain, paragraph
-from graders.report.text import _remarks, charge_lines
+from graders.report.text import remarks, charge_lines
 from graders.score.report import Charge, Report
 from graders.text import amount, printable, shorten
 
@@ -56,7 +56,7 @@ def headline(report: Report) -> str:
 def overview(report: Report) -> str:
     """All that belongs to no one code or case: the arithmetic, extra credit and notes."""
     sentences = filter(None, [phrases.arithmetic(report), phrases.tally(report)])
-    return block([*(line for each in sentences for line in paragraph(each)), *_remarks(report)])
+    return block([*(line for each in sentences for line in paragraph(each)), *remarks(report)])
 
 
 def one_line(text: str) -> str:

@@ -24,9 +24,9 @@ def report_lines(report: Report, verbose: bool = False) -> Iterator[Line]:
     for proposal in report.proposals:
         yield from charge_lines(proposal, verbose)
     yield from _findings(report.other_findings, verbose, gap_first=True)
-    if remarks := list(_remarks(report)):
+    if said := list(remarks(report)):
         yield []
-        yield from remarks
+        yield from said
     if verbose:
         for case in report.cases:
             yield from case_lines(case, report.by_cases)
@@ -47,6 +47,8 @@ def _heading(report: Report) -> Iterator[Line]:
         line.append(Span(f"    Codes: {' '.join(report.codes) or 'none'}", "bold"))
     if report.proposed:
         line.append(Span(f"    Proposed: {' '.join(report.proposed)}", "bold yellow"))
+    if report.inconclusive:
+        line.append(Span("    Not final", "bold yellow"))
     yield line
     if arithmetic := phrases.arithmetic(report):
         yield from paragraph(arithmetic)
@@ -77,7 +79,7 @@ def _findings(findings: Sequence[Finding], verbose: bool, gap_first: bool) -> It
         yield from paragraph(f"Add -v to see {counted(more, 'more finding')}.", 3, style="dim")
 
 
-def _remarks(report: Report) -> Iterator[Line]:
+def remarks(report: Report) -> Iterator[Line]:
     def remark(label: str, text: str, style: str = "bold") -> Iterator[Line]:
         return paragraph(text, lead=[Span(f"{label}: ", style)])
 

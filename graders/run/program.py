@@ -1,21 +1,20 @@
 """A submission made ready to run: laid out, built once, and started afresh for each case."""
 
 import os
-import re
-import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from pathlib import Path
 
 from graders.errors import CannotGradeError
 from graders.intake.submission import Submission
-from graders.run import classes, python_source
+from graders.run import python_source
 from graders.run.child.tidy import remove_tree
-from graders.run.recording import Frame, How, Recording
+from graders.run.commands import Commands, built_names
+from graders.run.recording import How, Recording
 from graders.run.session import Session
+from graders.run.start import Start, host_job
 from graders.run.system.launch import ENVIRONMENT, Launch, Launcher
 from graders.run.tools import find_tools
 from graders.spec.model import MEGABYTE, Case, Limits
@@ -34,18 +33,6 @@ BUILD_LIMITS = Limits(
 _WINDOWS_COMMANDS = {"cls": r"printf '\033[H\033[2J'", "pause": "true"}
 
 
-class Start(NamedTuple):
-    """How one run differs from the next."""
-
-    case: Case
-    seed: int
-    deadline: float
-    # Load the file as a module, without running it as a program, even if there is no call.
-    load_only: bool = False
-    renamed: Mapping[str, str] = {}
-    known_loops: Sequence[Frame] = ()
-
-
 class Program:
     def __init__(
         self, submission: Submission, limits: Limits, launcher: Launcher, hidden: Sequence[Path]
@@ -59,9 +46,9 @@ class Program:
         self._prompts: set[bytes] = set()
         self._build_folder: Path | None = None
         self._run_folder: Path | None = None
-        self._sessions: list[Session] = []
-        # A file's name in the build, where that differs from its name in the submission.
-        self.built_as = {name: self._file_name(name) for name in submission.sources}
+        self._session: Session | None = None
+        self._commands: Commands | None = None
+        self.built_as = built_names(submission)
         self._files = {
             **submission.data,
             **{self.built_as[name]: text.encode() for name, text in submission.sources.items()},
@@ -88,11 +75,12 @@ class Program:
         shims = {f".bin/{name}": f"#!/bin/sh\n{line}\n" for name, line in _WINDOWS_COMMANDS.items()}
         folder = self._lay_out(self._files | {name: text.encode() for name, text in shims.items()})
         self._build_folder = folder
+        self._commands = Commands(self.submission, self._tools.paths, folder)
         for name in (*shims, self.built_as[self.submission.main]):
             (folder / name).chmod(0o755)
-        for command in self._toolchain.build:
+        for command in self._commands.build():
             launch = self._launch(folder, BUILD_LIMITS, time.monotonic() + BUILD_LIMITS.budget)
-            launch = launch._replace(command=self._expand(command), interactive=False)
+            launch = launch._replace(command=command, interactive=False)
             recording = Session(self._launcher, launch).finish()
             if recording.ending.how is not How.FINISHED:
                 return recording
@@ -128,25 +116,21 @@ class Program:
         limits = limits._replace(disk=limits.disk + sum(map(len, files.values())))
         launch = self._launch(self._lay_out(files, self._run_folder), limits, start.deadline)
         self._run_folder = launch.folder
-        if self._toolchain.hosted:
-            launch = launch._replace(job=self._job(start, limits))
+        if self._commands:
+            launch = launch._replace(command=[*self._commands.run(), *case.args])
         else:
-            launch = launch._replace(command=[*self._run_command(), *case.args])
-        self._sessions = [Session(self._launcher, launch, collect=case.writes)]
-        return self._sessions[0]
+            code = self.module_code if start.as_module else self.program_code
+            launch = launch._replace(
+                job=host_job(start, self.submission, code, self._files, limits)
+            )
+        self._session = Session(self._launcher, launch, collect=case.writes)
+        return self._session
 
     def close(self) -> None:
-        for session in self._sessions:
-            session.finish()
+        if self._session:
+            self._session.finish()
         if self._build_folder:
             remove_tree(str(self._build_folder))
-
-    def _file_name(self, name: str) -> str:
-        if self._toolchain.classes and (
-            public := classes.public_class(self.submission.sources[name])
-        ):
-            return str(PurePosixPath(name).with_stem(public))
-        return name
 
     def _lay_out(self, files: Mapping[str, bytes], last: Path | None = None) -> Path:
         """A new folder. It takes the last one's name if it can, which saves the server work."""
@@ -168,7 +152,7 @@ class Program:
             *dict.fromkeys(os.path.dirname(tool) for tool in self._tools.paths.values()),
             ENVIRONMENT["PATH"],
         ]
-        own = {name: self._fill(value) for name, value in self._toolchain.environment.items()}
+        own = self._commands.environment() if self._commands else self._toolchain.environment
         return Launch(
             folder,
             limits,
@@ -178,75 +162,6 @@ class Program:
             hidden=self._hidden,
             prompts=self._prompts,
         )
-
-    def _run_command(self) -> list[str]:
-        command = self._toolchain.run
-        names_its_file = any(re.search(r"\{\w*\}", word) for word in command)
-        if not self._toolchain.suffixes and not names_its_file:
-            saved = PurePosixPath(self.submission.label).name
-            if not any(saved in word for word in command):
-                return self._expand((*command, "{main}"))
-            # The command names the file by the user's own path to it.
-            command = tuple("{main}" if word.endswith(f"/{saved}") else word for word in command)
-        return self._expand(command)
-
-    def _expand(self, command: Sequence[str]) -> list[str]:
-        words = []
-        for word in command:
-            words += self._sources() if word == "{sources}" else [self._fill(word)]
-        if words[0] in self._tools.paths and words[0] == command[0]:
-            words[0] = self._tools.paths[words[0]]
-        return words
-
-    def _sources(self) -> list[str]:
-        """What the compiler is given. A file that another includes whole would be built twice."""
-        included = {
-            name
-            for text in self.submission.sources.values()
-            for name in re.findall(r'#\s*include\s*"([^"]+)"', text)
-        }
-        return [
-            name if name[0].isalnum() else f"./{name}"
-            for name in (*self.built_as.values(), *(path.name for path in self._toolchain.support))
-            if PurePosixPath(name).suffix in self._toolchain.suffixes and name not in included
-        ]
-
-    def _fill(self, word: str) -> str:
-        main = self.built_as[self.submission.main]
-        values = {
-            **self._tools.paths,
-            **dict.fromkeys(("main", "file", ""), main),
-            "build": str(self._build_folder),
-            "program": f"{self._build_folder}/program.out",
-        }
-        if self._toolchain.classes:
-            source = self.submission.sources[self.submission.main]
-            values["class"] = classes.main_class(source, self._toolchain.entry, Path(main).stem)
-        return re.sub(r"\{(\w*)\}", lambda found: values.get(found[1], found[0]), word)
-
-    def _job(self, start: Start, limits: Limits) -> dict[str, object]:
-        case, main = start.case, self.submission.main
-        as_module = bool(case.call or start.load_only)
-        own_modules = {PurePosixPath(name).parts[0].removesuffix(".py") for name in self._files}
-        return {
-            "code": self.module_code if as_module else self.program_code,
-            "module": Path(main).stem if as_module else "__main__",
-            "file": main if as_module else self._toolchain.driver or main,
-            "sources": list(self.submission.sources),
-            "modules": sorted(own_modules & {*sys.stdlib_module_names, "graders"}),
-            "args": list(case.args),
-            "call": case.call and python_source.call_bytecode(case.call),
-            "given": dict(case.given),
-            "whole_program": case.whole_program,
-            "renamed": dict(start.renamed),
-            "repeat": case.repeat,
-            "watch": case.part if case.unchanged else "",
-            "flush_files": bool(case.writes),
-            "seed": start.seed,
-            "cpu": limits.cpu,
-            "output": limits.output,
-            "loops": [list(frame) for frame in start.known_loops],
-        }
 
 
 def _support_files(paths: Sequence[Path]) -> dict[str, bytes]:

@@ -9,7 +9,7 @@ import ast
 import math
 import re
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -182,7 +182,12 @@ class Node:
         if self.is_list:
             return [item.value() for item in self.items()]
         if self.is_mapping:
-            return {name: node.value() for name, node in self.entries().items()}
+            keys = (Node(self._document, key, self.name).value() for key, _ in self._raw.value)
+            entries = zip(keys, self.entries().items(), strict=True)
+            return {
+                key if isinstance(key, Hashable) else name: node.value()
+                for key, (name, node) in entries
+            }
         return None if self.is_empty else _CONSTANTS.get(self.text(), self.text())
 
 

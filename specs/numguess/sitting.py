@@ -89,18 +89,42 @@ class Sitting:
         self.game.expect(self.wording.answers[message])
 
     def guess(self, number: int) -> None:
-        output = self.game.type(str(number))
+        output = self._try(number)
+        if self._meaning(output) is None:
+            self._learn_hints(output, number)
+        else:
+            self._accept(number, self._meaning(output))
+
+    def _try(self, number: int) -> str:
         self.tries += 1
-        meaning = self._meaning(output)
-        if meaning is None and number in (1, self.limit):
-            # Its words are its own, but a miss at either end can mean only one thing.
-            meaning = self.game.memory[letters(output)] = LOW if number == 1 else HIGH
-        if meaning is None:
-            self.guess(self.limit if LOW in self.game.memory.values() else 1)
-        elif meaning == _WIN:
+        return self.game.type(str(number))
+
+    def _learn_hints(self, unknown: str, number: int) -> None:
+        """Its words are its own, but a miss at either end of the range can mean only one thing."""
+        game, is_standard = self.game, True
+        for end, hint in ((1, LOW), (self.limit, HIGH)):
+            output = self._try(end)
+            if meaning := self._meaning(output):
+                self._accept(end, meaning)
+            else:
+                is_standard, game.memory[letters(output)] = False, hint
+                self._note_hint(end, hint)
+            if self.won:
+                return
+        if self._meaning(unknown) is None and is_standard:
+            game.fail(
+                f"The guess {number} got neither a hint nor the end of the game.",
+                "End the game when the guess is right, and otherwise say 'high' or 'low'.",
+            )
+        if self._meaning(unknown) is None:
+            game.give_up("The answers to guesses could not be read.")
+
+    def _accept(self, number: int, meaning: str | None) -> None:
+        if meaning == _WIN:
             self._accept_win(number)
         elif meaning in (HIGH, LOW):
-            self._accept_hint(number, meaning)
+            self._note_hint(number, meaning)
+            self.game.expect(self.wording.answers[meaning])
         else:
             self.game.fail(
                 f"The guess {number} is refused, though it is between 1 and {self.limit}.",
@@ -114,8 +138,7 @@ class Sitting:
         says_won = re.search(r"(?i)well done|you guessed|play again|congrat", output)
         return _WIN if says_won or not meaning else meaning
 
-    def _accept_hint(self, number: int, hint: str) -> None:
-        self.game.expect(self.wording.answers[hint])
+    def _note_hint(self, number: int, hint: str) -> None:
         self.miss = number
         if hint == HIGH:
             self.high = min(self.high, number - 1)

@@ -10,6 +10,7 @@ from .screen import blank_beside, shows
 
 WORD, FIRST_HIT = "hello", "e"
 _OTHER_WORD = "harbour"
+_SHOW_THE_PLACES = "After each guess, show the word with the guessed letters in their places."
 _GAME_WORDS = re.compile(r"(?i)guess|miss|wrong|seaman|hangman|lives")
 
 
@@ -50,14 +51,28 @@ def _explain(game: Game, manner: Manner) -> NoReturn:
     if hides_word:
         game.fail(
             f"{match.turn}, the letter is not revealed.",
-            "After each guess, show the word with the guessed letters in their places.",
+            _SHOW_THE_PLACES,
         )
     if not match.is_over and re.search(r"(?i)\b" + r"\W{0,4}".join(WORD) + r"\b", output):
         game.fail(
             f"{match.turn}, the whole word is shown.",
             "Show a blank for each letter that has not been guessed.",
         )
+    if any(shows(output, WORD.replace(FIRST_HIT, "_"), blank) for blank in "_-"):
+        game.fail(f"{match.turn}, the guessed letter is the only one hidden.", _SHOW_THE_PLACES)
+    if _hides_the_place(game, manner):
+        game.fail(f"{match.turn}, nothing shows where that letter is.", _SHOW_THE_PLACES)
     game.give_up("No row of blanks could be found in the output.")
+
+
+def _hides_the_place(game: Game, manner: Manner) -> bool:
+    """In any wording: a hit is told from a miss, yet reads alike wherever its letter stands."""
+    outputs = []
+    for word in ("hallo", "halle", WORD):
+        match = Match(game, manner, word)
+        outputs.append(match.guess(FIRST_HIT) if game.waiting else "")
+    miss, elsewhere, hit = outputs
+    return miss != hit == elsewhere
 
 
 def _shows_blanks(game: Game, manner: Manner, word: str, blank: str) -> bool:

@@ -101,8 +101,8 @@ class Match:
         if starts_anew and prompt in self._guess_prompts:
             return bool(_ANNOUNCES_END.search(self.output))
         offers = _OFFERS_MORE.search(prompt) and "try again" not in prompt
-        offers = offers or re.search(r"(?i)\by ?(/|or) ?n\b.*\s*\Z", self.output)
-        return starts_anew or bool(offers or _ANNOUNCES_END.search(self.output))
+        asks_yes_or_no = re.search(r"(?i)\by ?(/|or) ?n\b.*\s*\Z", self.output)
+        return starts_anew or bool(offers or asks_yes_or_no or _ANNOUNCES_END.search(self.output))
 
     def check_mask(self) -> None:
         """After a guess that does not end the game."""

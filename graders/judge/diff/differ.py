@@ -7,9 +7,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from graders.judge.diff.align import Pair, align, essence, similarity
+from graders.judge.diff.difference import Difference, with_slips_joined
 from graders.judge.diff.explain import explain_wording
 from graders.judge.diff.lines import Slots, split_lines
-from graders.judge.diff.meaning import Meanings, data_pattern, numbers, wording_of
+from graders.judge.diff.meaning import Meanings, data_pattern, wording_of
 from graders.judge.finding import Row
 from graders.run.recording import Step
 from graders.spec import kinds
@@ -18,18 +19,6 @@ from graders.spec.transcript import parse_transcript
 
 # Past this many, a dialogue has shown all that it is going to.
 _MOST_DIFFERENCES = 3000
-
-
-class Difference(NamedTuple):
-    kind: str
-    summary: str
-    rows: range
-    step: int
-    # The index, in its step's output, of the line that is wrong or that follows the gap.
-    line: int
-    expected: str | None
-    actual: str | None
-    shape: str
 
 
 class Diff(NamedTuple):
@@ -192,66 +181,12 @@ class _Comparison:
         return line is not None and line.strip().casefold().startswith(self._labels)
 
     def result(self) -> Diff:
-        differences = self._with_shift_found(self._differences)
-        differences = _without_their_blank_lines(_with_moves_joined(differences))
+        labels = (row for row in self._rows if self._is_label(row.expected))
+        differences = with_slips_joined(self._differences, labels) if self._differences else []
         return Diff(tuple(self._rows), tuple(differences), self._resembles)
-
-    def _with_shift_found(self, differences: list[Difference]) -> list[Difference]:
-        """Counting from 0 where the labels count from 1 is one slip, wherever the count shows."""
-        if not differences:
-            return differences
-        shifts = {
-            _shift(row.expected, row.actual) for row in self._rows if self._is_label(row.expected)
-        }
-        if shifts - {None} not in ({1}, {-1}):
-            return differences
-        return [
-            each._replace(kind=kinds.SHIFTED_LABEL, summary="The count is off by one throughout.")
-            if each.kind == kinds.WRONG_OUTPUT
-            and _shift(each.expected, each.actual) in shifts - {None}
-            else each
-            for each in differences
-        ]
 
 
 def _rows_of(expected: list[str], actual: list[str]) -> Iterator[Row]:
     for index in range(max(len(expected), len(actual))):
         want = expected[index] if index < len(expected) else None
         yield Row(want, actual[index] if index < len(actual) else None, differs=True)
-
-
-def _shift(expected: str | None, actual: str | None) -> float | None:
-    wanted, got = numbers(expected or ""), numbers(actual or "")
-    return got[0] - wanted[0] if len(wanted) == 1 and got else None
-
-
-def _with_moves_joined(differences: list[Difference]) -> list[Difference]:
-    """A line that is missing here and left over nearby has only moved."""
-    missing: dict[str, list[Difference]] = {}
-    for each in differences:
-        if each.kind == kinds.OMITTED_OUTPUT:
-            missing.setdefault(essence(each.expected or ""), []).append(each)
-    moved: dict[Difference, Difference | None] = {}
-    for each in differences:
-        if each.expected is None and (text := essence(each.actual or "")):
-            near = (
-                o for o in missing.get(text, ()) if abs(o.step - each.step) < 2 and o not in moved
-            )
-            if gap := next(near, None):
-                summary = "This line is printed in the wrong place."
-                moved[gap], moved[each] = None, each._replace(kind=kinds.WORDING, summary=summary)
-    return [kept for each in differences if (kept := moved.get(each, each))]
-
-
-def _without_their_blank_lines(differences: list[Difference]) -> list[Difference]:
-    """A print that is left out or added takes its own blank lines with it."""
-    whole_lines = {
-        (each.step, each.expected is None)
-        for each in differences
-        if each.kind != kinds.WORDING and None in (each.expected, each.actual)
-    }
-    return [
-        each
-        for each in differences
-        if each.expected or each.actual or (each.step, each.expected is None) not in whole_lines
-    ]

@@ -1,0 +1,72 @@
+"""A toolchain's commands, filled in for one submission."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePosixPath
+
+from graders.intake.submission import Submission
+from graders.run import classes
+
+_FIELD = re.compile(r"\{(\w*)\}")
+
+
+def built_names(submission: Submission) -> dict[str, str]:
+    """Each source file's name in the build, where a class may decide it."""
+
+    def built_as(name: str, text: str) -> str:
+        public = submission.toolchain.classes and classes.public_class(text)
+        return str(PurePosixPath(name).with_stem(public)) if public else name
+
+    return {name: built_as(name, text) for name, text in submission.sources.items()}
+
+
+class Commands:
+    def __init__(self, submission: Submission, tools: Mapping[str, str], build: Path) -> None:
+        self._submission, self._toolchain, self._tools = submission, submission.toolchain, tools
+        self._built_as = built_names(submission)
+        main = self._built_as[submission.main]
+        self._values = {**tools, "main": main, "build": str(build)}
+        self._values |= {"program": f"{build}/program.out", "file": main, "": main}
+        if self._toolchain.classes:
+            source = submission.sources[submission.main]
+            self._values["class"] = classes.main_class(
+                source, self._toolchain.entry, Path(main).stem
+            )
+
+    def build(self) -> list[list[str]]:
+        return [self._expand(command) for command in self._toolchain.build]
+
+    def run(self) -> list[str]:
+        command = self._toolchain.run
+        if self._toolchain.suffixes or any(map(_FIELD.search, command)):
+            return self._expand(command)
+        # A `--run` command may leave the file out, or name it by the user's own path to it.
+        saved = PurePosixPath(self._submission.label).name
+        if not any(saved in word for word in command):
+            return self._expand((*command, "{main}"))
+        return self._expand(["{main}" if word.endswith(f"/{saved}") else word for word in command])
+
+    def environment(self) -> dict[str, str]:
+        return {name: self._fill(value) for name, value in self._toolchain.environment.items()}
+
+    def _expand(self, command: Sequence[str]) -> list[str]:
+        words = [self._tools.get(command[0]) or self._fill(command[0])]
+        for word in command[1:]:
+            words += self._sources() if word == "{sources}" else [self._fill(word)]
+        return words
+
+    def _fill(self, word: str) -> str:
+        return _FIELD.sub(lambda found: self._values.get(found[1], found[0]), word)
+
+    def _sources(self) -> list[str]:
+        """What the compiler is given. A file that another includes whole would be built twice."""
+        included = {
+            name
+            for text in self._submission.sources.values()
+            for name in re.findall(r'#\s*include\s*"([^"]+)"', text)
+        }
+        return [
+            name if name[0].isalnum() else f"./{name}"
+            for name in (*self._built_as.values(), *(path.name for path in self._toolchain.support))
+            if PurePosixPath(name).suffix in self._toolchain.suffixes and name not in included
+        ]

@@ -1,0 +1,80 @@
+"""Data flows one way, and the engine knows no assignment and no code letter."""
+
+import ast
+import re
+import sys
+
+import pytest
+from conftest import ROOT
+
+# A part may import only those on earlier lines.
+LAYERS = [
+    {"errors", "text"},
+    {"files"},
+    {"spec"},
+    {"intake"},
+    {"run"},
+    {"judge"},
+    {"score"},
+    {"report", "pipeline"},
+    {"api"},
+    {"cohort"},
+    {"author"},
+    {"packaging"},
+    {"pytest_plugin_items"},
+    {"cli", "pytest_plugin"},
+    {"__init__", "__main__"},
+]
+RANK = {part: rank for rank, parts in enumerate(LAYERS) for part in parts}
+ENGINE = ROOT / "graders"
+MODULES = sorted(ENGINE.rglob("*.py"))
+
+
+def imports_of(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_no_import_points_back():
+    backward = []
+    for path in MODULES:
+        part = path.relative_to(ENGINE).parts[0].removesuffix(".py")
+        for name in imports_of(path):
+            top, _, rest = name.partition(".")
+            other = rest.partition(".")[0]
+            if top == "graders" and other not in (part, "__version__", ""):
+                backward += [f"{path.name} imports {name}"] * (RANK[other] >= RANK[part])
+    assert backward == []
+
+
+def test_the_students_side_imports_nothing_of_the_graders():
+    names = {name for path in (ENGINE / "run/child").glob("*.py") for name in imports_of(path)}
+    foreign = {name for name in names if name.partition(".")[0] not in sys.stdlib_module_names}
+    assert foreign
+    assert [name for name in foreign if not name.startswith("graders.run.child.")] == []
+
+
+def test_referees_use_only_the_public_api():
+    names = {name for path in (ROOT / "specs").rglob("*.py") for name in imports_of(path)}
+    assert {name for name in names if name.startswith("graders")} == {"graders.Game"}
+
+
+@pytest.mark.parametrize("word", ["wordle", "numguess", "jotto", "seaman", "project4", "kitchen"])
+def test_the_engine_names_no_assignment(word):
+    files = [p for p in ENGINE.rglob("*") if p.is_file() and "__pycache__" not in p.parts]
+    assert [p.name for p in files if word in p.read_text("utf-8").lower()] == []
+
+
+def test_the_engine_names_no_code_letter():
+    named = [
+        (path.name, node.value)
+        for path in MODULES
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.Constant)
+        and isinstance(node.value, str)
+        and re.search(r"^[A-HJ-L]$|\b[Cc]odes? [A-L]\b", node.value)
+    ]
+    assert named == []
