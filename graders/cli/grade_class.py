@@ -114,6 +114,8 @@ def _grade(options: argparse.Namespace, store: Store, stack: ExitStack) -> Resul
     total = len({student.run for student in marker.handed_in})
     with _progress(total, len(pending), saving=not options.dry_run) as advance:
         grader.run(pending, options.jobs, advance)
+    if pending and sys.stderr.isatty():
+        print("Scoring the class.", file=sys.stderr, flush=True)
     marker.reread_decisions()
     if options.gradebook and not options.dry_run:
         write_atomically(store.blank_gradebook, options.gradebook.read_bytes())
