@@ -304,3 +304,9 @@ def test_an_unhandled_end_of_input_is_a_crash(one):
 def test_a_case_that_cannot_work_is_refused_when_the_spec_loads(one, case, message):
     with pytest.raises(SpecError, match=message):
         one(case, "")
+
+
+def test_avoid_checks_the_whole_of_a_program_that_has_no_calls(custom):
+    spec = "cases: {runs: {transcript: '1'}}\nrules: {advanced: {avoid: lambda}}\n"
+    (finding,) = custom(spec, "x = 1\nprint((lambda: x)())\n").findings
+    assert (finding.summary, finding.place.line) == ("The program uses a lambda.", 2)

@@ -19,8 +19,14 @@ TYPO = SAMPLES / "wordle/J/misspelt_win/Project4.py"
 def test_json_keeps_the_contract():
     done = run_grade(SAMPLES / "wordle/J+extra-1/typo_and_an_extra", "--format", "json")
     report = json.loads(done.stdout)
-    contract = dict(format=1, assignment="wordle", status="graded", points=100, score=93.33)
-    contract |= dict(codes=["J"], proposed=[], extras=["1"], notes=[], measures={})
+    contract = {
+        "format": 1,
+        "assignment": "wordle",
+        "status": "graded",
+        "points": 100,
+        "score": 93.33,
+    }
+    contract |= {"codes": ["J"], "proposed": [], "extras": ["1"], "notes": [], "measures": {}}
     assert {key: report[key] for key in contract} == contract
     assert {case["outcome"] for case in report["cases"]} == {"passed", "failed", "skipped"}
     (finding,) = report["findings"]

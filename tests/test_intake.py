@@ -81,6 +81,12 @@ def test_a_zip_with_a_wrapping_folder_and_junk(tmp_path):
     assert (report.score, report.notes) == (100, ("The file graded is hw 4/Project4.py.",))
 
 
+def test_a_zip_beside_a_write_up(tmp_path):
+    zipped(tmp_path / "code.zip", {"Project4.py": TEXT})
+    (tmp_path / "report.pdf").write_bytes(b"%PDF-1.7")
+    assert graders.grade(tmp_path).score == 100
+
+
 @pytest.mark.parametrize(
     ("opens", "saved_as"),
     [

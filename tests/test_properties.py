@@ -7,8 +7,7 @@ from conftest import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graders.errors import UsageError
-from graders.errors import SpecError
+from graders.errors import SpecError, UsageError
 from graders.judge.diff.differ import Differ
 from graders.judge.finding import Assessment, Finding
 from graders.judge.values import equal

@@ -15,7 +15,7 @@ from graders.spec.toolchains import bundled_toolchains
 
 POINTS = {"wordle": 100, "numguess": 100, "jotto": 12, "seaman": 100}
 # Shares of the points, written out again here so that a slip in a spec cannot pass.
-COSTS = dict(A=0.1, B=1, C=1, D=1, E=0.5, H=0.1, J=0.1, K=0.1, L=0.1)
+COSTS = {"A": 0.1, "B": 1, "C": 1, "D": 1, "E": 0.5, "H": 0.1, "J": 0.1, "K": 0.1, "L": 0.1}
 EVERY_SAMPLE = [
     pytest.param(name, sample, id=sample.path.relative_to(SAMPLES).as_posix())
     for name in POINTS

@@ -105,5 +105,5 @@ def test_a_word_list_is_taken_as_it_comes(tmp_path):
     )
     assert read_words(path, like=("abcde",)) == ("apple", "zebra")
     path.write_text("apple\nfig\n")
-    with pytest.raises(UsageError, match="words.txt:2: 'fig' is not a word of 5 letters"):
+    with pytest.raises(UsageError, match=r"words\.txt:2: 'fig' is not a word of 5 letters"):
         read_words(path, like=("abcde",))

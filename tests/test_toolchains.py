@@ -27,7 +27,8 @@ PROGRAMS = {
     "timer.js": (
         "node",
         """
-        const rl = require("readline").createInterface({input: process.stdin, output: process.stdout});
+        const {stdin: input, stdout: output} = process;
+        const rl = require("readline").createInterface({input, output});
         rl.question("First: ", a => setTimeout(() =>
             rl.question("Second: ", b => { console.log("Sum: " + (+a + +b)); rl.close(); }), 400));
         """,

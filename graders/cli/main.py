@@ -1,5 +1,7 @@
 """Picks the subcommand, and turns every failure into one message and an exit status."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -31,6 +33,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     if arguments is None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # Start-up makes many objects and frees few, so searching them is time lost, at exit too.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     module = COMMANDS[words.pop(0)] if words and words[0] in COMMANDS else "one"
     try:
         status: int = import_module(f"graders.cli.{module}").main(words)

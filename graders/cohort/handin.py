@@ -8,11 +8,9 @@ from typing import NamedTuple
 from graders.cohort.download import Download
 from graders.errors import UsageError
 from graders.intake.names import original_stems
-from graders.intake.sources import foreign_kind
 from graders.intake.upload import MOST_BYTES, MOST_FILES, Upload, too_large, unpacked
 
 CANVAS, MOODLE = "Canvas", "Moodle"
-_PROSE = (".txt", ".md", ".html")
 
 
 class Identity(NamedTuple):
@@ -70,7 +68,7 @@ def read_handin(download: Download, handin: Handin, wanted: tuple[str, ...] = ()
             raise UsageError(too_large(handin.label))
     if handin.students[0].platform == CANVAS:
         files = {_before_canvas(name, wanted, files): data for name, data in files.items()}
-    return _unzipped(Upload(handin.label, files, notes=tuple(notes)))
+    return unpacked(Upload(handin.label, files, notes=tuple(notes)))
 
 
 def _before_canvas(name: str, wanted: tuple[str, ...], taken: Mapping[str, bytes]) -> str:
@@ -82,17 +80,3 @@ def _before_canvas(name: str, wanted: tuple[str, ...], taken: Mapping[str, bytes
         if {original, f"{stem}.*"} & {*wanted} and rivals == [name]:
             return original
     return name
-
-
-def _unzipped(upload: Upload) -> Upload:
-    """A zip is the program, also when a write-up was handed in beside it."""
-    zips = {name: data for name, data in upload.files.items() if name.lower().endswith(".zip")}
-    rest = {name: data for name, data in upload.files.items() if name not in zips}
-    only_documents = all(
-        name.lower().endswith(_PROSE) or foreign_kind(name, data) for name, data in rest.items()
-    )
-    if len(zips) != 1 or not only_documents:
-        return upload
-    (name,) = zips
-    inner = unpacked(Upload(name, zips, named=name))
-    return upload._replace(files={**rest, **inner.files})

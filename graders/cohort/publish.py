@@ -1,6 +1,5 @@
 """Scoring the class from its stored runs, and writing all that people read."""
 
-import re
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -137,15 +136,9 @@ def _grade(marked: Marked) -> Grade:
 def _write_pages(store: Store, marked: Marked, grade: Grade) -> None:
     as_text, as_page, for_staff = store.pages(grade.key)
     feedback = for_student(marked.report)
-    write_atomically(as_text, _without_options(text.render(feedback)))
+    write_atomically(as_text, text.feedback_file(feedback))
     write_atomically(as_page, html_format.page(feedback, name=grade.name))
     write_atomically(for_staff, html_format.page(marked.report, name=grade.name, staff=grade))
-
-
-def _without_options(feedback: str) -> str:
-    """Whoever reads a file has no command to add an option to."""
-    feedback = re.sub(r"(?m)^   Add -v to see (.*)\.$", r"   The HTML report has \1.", feedback)
-    return re.sub(r"\s+Add\s+-v\s+to\s+see\s+each\s+one\.\n\Z", "\n", feedback)
 
 
 def _remove_pages(store: Store, keys: set[str]) -> None:

@@ -6,12 +6,14 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from graders.errors import UsageError
+from graders.intake.sources import foreign_kind
 from graders.spec.load import SPEC_NAME
 from graders.spec.model import MEGABYTE
 
 MOST_FILES = 2000
 MOST_BYTES = 50 * MEGABYTE
 _JUNK = {"__MACOSX", "__pycache__", "node_modules", "venv", "Thumbs.db", "desktop.ini"}
+_PROSE = (".txt", ".md", ".html")
 _COURSE_FOLDERS = {"specs", "reference", "student_samples"}
 
 
@@ -54,15 +56,18 @@ def read_upload(path: Path) -> Upload:
 
 
 def unpacked(upload: Upload) -> Upload:
-    """The upload, or the content of the zip that is all it holds."""
+    """The upload with its zip opened, if it holds one zip and at most a write-up besides."""
     archives = [name for name in upload.files if name.lower().endswith(".zip")]
-    if len(archives) != 1 or len(upload.files) != 1:
+    rest = {name: data for name, data in upload.files.items() if name not in archives}
+    if len(archives) != 1 or not all(
+        name.lower().endswith(_PROSE) or foreign_kind(name, data) for name, data in rest.items()
+    ):
         return upload
     from graders.intake.archive import read_zip  # zipfile is slow to import.
 
-    label = upload.label if upload.named else f"{upload.label}/{archives[0]}"
+    label = upload.label if upload.named else archives[0]
     files = read_zip(upload.files[archives[0]], label, MOST_FILES, MOST_BYTES, skip=is_junk)
-    return Upload(label, files, notes=upload.notes)
+    return Upload(upload.label, rest | files, notes=upload.notes)
 
 
 def too_large(label: str) -> str:

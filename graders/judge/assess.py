@@ -1,44 +1,43 @@
 """Judging one submission from start to end: build, load, each case, then the rules."""
 
-import ast
 import time
 from collections.abc import Collection, Iterator, Mapping
 
 from graders.intake.submission import Submission
-from graders.judge import endings
-from graders.judge.cases import OUT_OF_TIME, CaseRunner, Verdict, result_of
+from graders.judge.cases import CaseRunner
 from graders.judge.causes import distinct_causes
-from graders.judge.finding import FAILED, INCONCLUSIVE, PASSED, SKIPPED, Assessment, Finding
+from graders.judge.compiling import compile_program
+from graders.judge.finding import FAILED, INCONCLUSIVE, PASSED, Assessment, Finding
 from graders.judge.loading import Module, load_module, loading_case
 from graders.judge.outline import Outline
 from graders.judge.places import Places
 from graders.judge.rules import check_rules
 from graders.judge.rules.evidence import Evidence
-from graders.run import python_source
+from graders.judge.verdict import OUT_OF_TIME, Verdict
 from graders.run.program import Program
 from graders.run.start import Start
 from graders.spec import kinds
-from graders.spec.model import Case, Spec
+from graders.spec.model import Spec
 
 
 def assess(spec: Spec, program: Program, seed: int, student: str = "") -> Assessment:
     submission = program.submission
     places = Places(submission, program.built_as)
-    trees, failure = _compile(program, places)
+    trees, failure = compile_program(program, places)
     outline = Outline(trees, submission.main)
     module = Module(findings=(failure,), broken=True) if failure else Module()
     if not failure and any(case.call for case in spec.cases):
         start = Start(loading_case(), seed, time.monotonic() + spec.limits.budget, load_only=True)
         module = load_module(spec, program, outline, places, start)
 
-    verdicts = _run_cases(spec, CaseRunner(spec, program, places, seed, module.renamed), module)
+    verdicts = CaseRunner(spec, program, places, module, seed).run_all()
     required = [verdicts[case.name] for case in spec.cases if not case.extra]
     observed = [finding for verdict in required for finding in verdict.findings]
     never_started = not any(each.typed_to or each.result.outcome == PASSED for each in required)
     if never_started:
         program.confirm_toolchain()
     whole = [verdicts[case.name] for case in spec.cases if case.whole_program and not case.extra]
-    plays = any(map(_works, whole)) and not any(map(_misbehaves, whole))
+    plays = any(each.works for each in whole) and not any(each.misbehaves for each in whole)
     evidence = Evidence(spec, submission, outline, places, module.found, observed, plays, student)
     ruled, rule_notes = check_rules(evidence)
     findings = [*_of_loading(module, evidence), *observed, *ruled]
@@ -76,82 +75,6 @@ def _sources_as_saved(submission: Submission) -> dict[str, str]:
     return {submission.saved_as[name]: text for name, text in submission.sources.items()}
 
 
-def _compile(program: Program, places: Places) -> tuple[dict[str, ast.Module], Finding | None]:
-    submission = program.submission
-    if not submission.toolchain.hosted:
-        failed = program.build()
-        return {}, failed and endings.build_finding(failed, submission.toolchain.title, places)
-    trees = {}
-    for name, text in submission.sources.items():
-        try:
-            trees[name] = python_source.parse(name, text)
-        except SyntaxError as error:
-            if name == submission.main or _is_imported_at_once(name, trees[submission.main]):
-                return {}, endings.syntax_finding(error, name, places)
-    program.module_code = python_source.bytecode(submission.main, trees[submission.main])
-    program.program_code = program.program_code or program.module_code
-    return trees, None
-
-
-def _is_imported_at_once(name: str, tree: ast.Module) -> bool:
-    """A file that is only mentioned, or imported for a test, may be broken at no cost."""
-    module = name.removesuffix(".py").replace("/", ".")
-    return any(
-        module in (getattr(statement, "module", None), *(alias.name for alias in statement.names))
-        for statement in tree.body
-        if isinstance(statement, ast.Import | ast.ImportFrom)
-    )
-
-
-def _run_cases(spec: Spec, runner: CaseRunner, module: Module) -> dict[str, Verdict]:
-    verdicts: dict[str, Verdict] = {}
-    functions = (*spec.functions(), *spec.functions(extra=True))
-    for case in spec.cases:
-        unmet = [verdicts[need].result for need in case.needs if not _works(verdicts[need])]
-        if module.broken:
-            verdict = Verdict(result_of(case, SKIPPED, "The program does not run.", blocked=True))
-        elif case.call and case.part in functions and case.part not in module.found:
-            verdict = _without_its_function(case, runner, module)
-        elif any(each.reason == OUT_OF_TIME for each in unmet):
-            verdict = Verdict(result_of(case, INCONCLUSIVE, OUT_OF_TIME))
-        elif unmet:
-            blocked = any(each.outcome == FAILED or each.blocked for each in unmet)
-            verdict = Verdict(result_of(case, SKIPPED, f"It needs '{unmet[0].name}'.", blocked))
-        else:
-            verdict = runner.run(case)
-        verdicts[case.name] = verdict
-    return verdicts
-
-
-def _without_its_function(case: Case, runner: CaseRunner, module: Module) -> Verdict:
-    if case.extra:
-        return Verdict(result_of(case, SKIPPED, "Not attempted.", blocked=True))
-    missing = Verdict(result_of(case, FAILED, f"{case.part}() is missing."))
-    if not (case.whole_program and case.referee):
-        return missing
-    # The student may have written it all as a script, which a referee can play just as well.
-    script = runner.run(case._replace(call="", given={}))
-    is_all_there_is = script.typed_to and not module.found
-    crashes = any(finding.kind in kinds.BREAKDOWNS for finding in script.findings)
-    return (
-        script if (script.typed_to and _works(script)) or (crashes and is_all_there_is) else missing
-    )
-
-
-def _misbehaves(verdict: Verdict) -> bool:
-    return any(finding.kind in kinds.MISBEHAVIOUR for finding in verdict.findings)
-
-
-def _works(verdict: Verdict) -> bool:
-    """Whether the case does what was asked, even if it words it otherwise."""
-    if verdict.result.outcome == PASSED:
-        return True
-    says_nothing = any(
-        finding.kind == kinds.OMITTED_OUTPUT and finding.tentative for finding in verdict.findings
-    )
-    return bool(verdict.findings) and not _misbehaves(verdict) and not says_nothing
-
-
 def _of_loading(module: Module, evidence: Evidence) -> Iterator[Finding]:
     # In a script the unguarded lines are the program: the missing functions are the one cause.
     is_script = evidence.plays and evidence.most_functions_missing
@@ -171,7 +94,7 @@ def _nothing_works(spec: Spec, required: Collection[Verdict]) -> bool:
     ):
         return False
     if spec.functions():
-        return not any(map(_works, required))
+        return not any(verdict.works for verdict in required)
     # A program that gets every answer wrong may still be an attempt at the right problem.
     return all(verdict.result.outcome == FAILED and not verdict.resembles for verdict in required)
 

@@ -38,10 +38,12 @@ class Outline:
     def __init__(self, trees: Mapping[str, ast.Module], main: str) -> None:
         self.trees, self.main = trees, main
         self.definitions: dict[str, list[Definition]] = {}
+        self.statements: list[Definition] = []
         self.imports: list[ast.Import | ast.ImportFrom] = []
         for file in sorted(trees, key=lambda file: file == main):
             for statement in trees[file].body:
                 definition = Definition(file, statement, tuple(_walk_code(statement)))
+                self.statements.append(definition)
                 self.imports += [node for node in definition.code if isinstance(node, _IMPORTS)]
                 if isinstance(statement, (*_FUNCTIONS, ast.ClassDef)):
                     # Of two functions with one name, only the last ever runs.

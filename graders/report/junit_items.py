@@ -7,7 +7,7 @@ from graders.judge.finding import FAILED, INCONCLUSIVE, PASSED, SKIPPED, CaseRes
 from graders.report import phrases
 from graders.report.evidence import dialogue_lines, finding_lines
 from graders.report.layout import Line, as_plain, paragraph
-from graders.report.text import remarks, charge_lines
+from graders.report.text import charge_lines, remarks
 from graders.score.report import Charge, Report
 from graders.text import amount, printable, shorten
 

@@ -17,23 +17,35 @@ def render(report: Report, verbose: bool = False) -> str:
     return as_plain(report_lines(report, verbose))
 
 
+def feedback_file(report: Report) -> str:
+    """Whoever reads a file has no command to add -v to, so it has every finding."""
+    return as_plain([*_body(report, every_finding=True), *_tally(report)])
+
+
 def report_lines(report: Report, verbose: bool = False) -> Iterator[Line]:
-    yield from _heading(report)
-    for charge in report.charges:
-        yield from charge_lines(charge, verbose)
-    for proposal in report.proposals:
-        yield from charge_lines(proposal, verbose)
-    yield from _findings(report.other_findings, verbose, gap_first=True)
-    if said := list(remarks(report)):
-        yield []
-        yield from said
+    yield from _body(report, every_finding=verbose)
     if verbose:
         for case in report.cases:
             yield from case_lines(case, report.by_cases)
+    yield from _tally(report, "" if verbose or report.passed else " Add -v to see each one.")
+
+
+def _tally(report: Report, advice: str = "") -> Iterator[Line]:
     if tally := phrases.tally(report):
         yield []
-        hint = "" if verbose or report.passed else " Add -v to see each one."
-        yield from paragraph(tally + hint, style="dim")
+        yield from paragraph(tally + advice, style="dim")
+
+
+def _body(report: Report, every_finding: bool) -> Iterator[Line]:
+    yield from _heading(report)
+    for charge in report.charges:
+        yield from charge_lines(charge, every_finding)
+    for proposal in report.proposals:
+        yield from charge_lines(proposal, every_finding)
+    yield from _findings(report.other_findings, every_finding, gap_first=True)
+    if said := list(remarks(report)):
+        yield []
+        yield from said
 
 
 def _heading(report: Report) -> Iterator[Line]:

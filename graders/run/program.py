@@ -63,6 +63,14 @@ class Program:
     def protections(self) -> dict[str, bool]:
         return self._launcher.protections(self._tools.readable)
 
+    def twin(self) -> "Program | None":
+        """The same Python program on the launcher's spare, so that two cases can run at once."""
+        if not self._toolchain.hosted or not self._launcher.spare:
+            return None
+        twin = Program(self.submission, self._limits, self._launcher.spare, self._secrets)
+        twin.program_code, twin.module_code = self.program_code, self.module_code
+        return twin
+
     def limits_for(self, case: Case) -> Limits:
         limits = self._limits._replace(**case.limits)
         least = self._toolchain.least

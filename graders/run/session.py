@@ -29,7 +29,7 @@ _SIGNALS = {
     "SIGILL": "an illegal instruction, often a function that ends without its `return`",
     "SIGXFSZ": "a file that grew past the size limit",
 }
-_FLOOD_KEPT = 2000
+_ENDLESS_OUTPUT_KEPT = 600
 
 
 class Session:
@@ -82,8 +82,9 @@ class Session:
             self.steps[-1] = self.steps[-1]._replace(hidden=self.steps[-1].hidden or not shown)
         self.given_used |= message.given_used
         self.ending = message.ending or self._exit(pause, output)
-        if self.ending and self.ending.how is How.FLOODED:
-            output = output[:_FLOOD_KEPT]
+        # How much an endless loop got to print is chance, and its start says enough.
+        if self.ending and self.ending.how in (How.FLOODED, How.TIMED_OUT):
+            output = output[:_ENDLESS_OUTPUT_KEPT]
         self.steps.append(Step(output, None, message.origins, message.waited_at, message.hidden))
         if self.ending:
             self._close()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from graders.intake.submission import Submission
 from graders.run.python_source import call_bytecode
-from graders.run.recording import Frame
+from graders.run.recording import Ending
 from graders.spec.model import Case, Limits
 
 
@@ -18,7 +18,7 @@ class Start(NamedTuple):
     # Load the file as a module, without running it as a program, even if there is no call.
     load_only: bool = False
     renamed: Mapping[str, str] = {}
-    known_loops: Sequence[Frame] = ()
+    known_loops: Sequence[Ending] = ()
 
     @property
     def as_module(self) -> bool:
@@ -49,5 +49,5 @@ def host_job(
         "seed": start.seed,
         "cpu": limits.cpu,
         "output": limits.output,
-        "loops": [list(frame) for frame in start.known_loops],
+        "loops": {tuple(hang.frames[-1]): hang.how.value for hang in start.known_loops},
     }

@@ -10,6 +10,7 @@ import math
 import re
 import warnings
 from collections.abc import Collection, Hashable
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -196,6 +197,8 @@ def read_yaml(path: Path, name: str) -> Node:
     return parse_yaml(read_text(path), str(path), name)
 
 
+# Recognising an assignment reads the spec that is then loaded.
+@lru_cache(maxsize=8)
 def parse_yaml(text: str, file: str, name: str) -> Node:
     try:
         _check_size(text, file)

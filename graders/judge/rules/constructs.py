@@ -26,20 +26,28 @@ _CONSTRUCTS: Mapping[str, tuple[str, tuple[type[ast.AST], ...]]] = {
 def check(rule: Rule, evidence: Evidence) -> Iterator[Finding]:
     imported = _imported_names(rule, evidence) if "import" in rule.subjects else {}
     told = set()
+    for part, definition in _required_code(evidence):
+        for what, line in _uses(definition, rule, imported):
+            if (what, part) not in told:
+                told.add((what, part))
+                yield Finding(
+                    rule.name,
+                    f"{f'{part}()' if part else 'The program'} uses {what}.",
+                    "Write this part with what the course has covered.",
+                    part=part,
+                    place=evidence.places.at(Frame(definition.file, line)),
+                    cause=f"{what} {definition.file}:{line}",
+                )
+
+
+def _required_code(evidence: Evidence) -> Iterator[tuple[str, Definition]]:
+    """Each definition with the function that uses it. With no functions asked for, all is used."""
+    outline = evidence.outline
+    if not evidence.spec.functions():
+        yield from (("", statement) for statement in outline.statements)
     for part in (name for name in evidence.spec.functions() if name in evidence.found):
         for name in evidence.own_code(part):
-            for definition in evidence.outline.definitions.get(name, ()):
-                for what, line in _uses(definition, rule, imported):
-                    if (what, part) not in told:
-                        told.add((what, part))
-                        yield Finding(
-                            rule.name,
-                            f"{part}() uses {what}.",
-                            "Write this part with what the course has covered.",
-                            part=part,
-                            place=evidence.places.at(Frame(definition.file, line)),
-                            cause=f"{what} {definition.file}:{line}",
-                        )
+            yield from ((part, definition) for definition in outline.definitions.get(name, ()))
 
 
 def _uses(

@@ -4,7 +4,7 @@ import _thread
 import signal
 import sys
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Mapping
 from types import FrameType
 from typing import Any, NoReturn
 
@@ -28,7 +28,7 @@ class Stopwatch:
     ) -> None:
         self._locate, self._give_up = locate, give_up
         self._limit = 0.0
-        self._known: Collection[list[object]] = ()
+        self._known: Mapping[tuple[object, ...], str] = {}
         self._use_thread = use_thread
         self._deadline = float("inf")
         self._on_expiry: Callable[[FrameType | None], None] = self._time_is_up
@@ -37,7 +37,8 @@ class Stopwatch:
         if use_thread:
             _thread.start_new_thread(self._watch, ())
 
-    def begin(self, limit: float, known_loops: Collection[list[object]]) -> None:
+    def begin(self, limit: float, known_loops: Mapping[tuple[object, ...], str]) -> None:
+        """`known_loops` says how each loop that hung in another case ended there."""
         self._limit, self._known = limit, known_loops
         self.restart()
 
@@ -75,8 +76,8 @@ class Stopwatch:
 
     def _check_known_loops(self, frame: FrameType | None) -> None:
         def decide(loop: list[object] | None) -> None:
-            if loop in self._known:
-                self._give_up("timed out", loop)
+            if how := self._known.get(tuple(loop or ())):
+                self._give_up(how, loop)
             self._set(self._limit, self._time_is_up)
 
         self._find_loop(frame, decide)

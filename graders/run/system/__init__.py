@@ -11,11 +11,13 @@ def disabled_features() -> list[str]:
     return os.environ.get("GRADE_WITHOUT", "").replace(",", " ").split()
 
 
-def open_launcher(portable: bool = False) -> Launcher:
+def open_launcher(portable: bool = False, side_by_side: bool = False) -> Launcher:
+    """`side_by_side` is for one submission alone. A class keeps the cores busy as it is."""
+    spare = open_launcher(portable) if side_by_side and (os.cpu_count() or 1) > 1 else None
     if portable or "fork" in disabled_features() or sys.platform == "win32":
         from graders.run.system.portable import PortableLauncher
 
-        return PortableLauncher()
+        return PortableLauncher(spare)
     from graders.run.system.forking import ForkingLauncher
 
-    return ForkingLauncher(disabled_features())
+    return ForkingLauncher(disabled_features(), spare)

@@ -11,6 +11,7 @@ from graders.run.child.tidy import remove_tree
 from graders.run.system.launch import (
     PROTECTIONS,
     Launch,
+    Launcher,
     Process,
     python_command,
     python_environment,
@@ -21,8 +22,8 @@ from graders.run.system.server_link import ServerLink
 class ForkingLauncher:
     runs_commands = True
 
-    def __init__(self, without: Collection[str]) -> None:
-        self._without = without
+    def __init__(self, without: Collection[str], spare: Launcher | None = None) -> None:
+        self._without, self.spare = without, spare
         # Others may pass through it to a folder whose name they know, but cannot list it.
         self.workspace = Path(tempfile.mkdtemp(prefix="grade-")).resolve()
         self.workspace.chmod(0o711)
@@ -51,5 +52,7 @@ class ForkingLauncher:
 
     def close(self) -> None:
         self._link.close()
+        if self.spare:
+            self.spare.close()
         self._server.wait()
         remove_tree(str(self.workspace))

@@ -69,6 +69,8 @@ class Launcher(Protocol):
     workspace: Path
     # Whether it can run a `command`, as every language but Python needs.
     runs_commands: bool
+    # A launcher runs one program at a time; this one can run another meanwhile.
+    spare: "Launcher | None"
 
     def start(self, launch: Launch) -> Process: ...
 

@@ -17,6 +17,7 @@ from graders.run.system.launch import (
     PROTECTIONS,
     Inbox,
     Launch,
+    Launcher,
     Pause,
     Process,
     python_command,
@@ -29,7 +30,8 @@ from graders.spec.model import END_OF_INPUT
 class PortableLauncher:
     runs_commands = False
 
-    def __init__(self) -> None:
+    def __init__(self, spare: Launcher | None = None) -> None:
+        self.spare = spare
         self.workspace = Path(tempfile.mkdtemp(prefix="grade-")).resolve()
 
     def start(self, launch: Launch) -> Process:
@@ -45,6 +47,8 @@ class PortableLauncher:
 
     def close(self) -> None:
         remove_tree(str(self.workspace))
+        if self.spare:
+            self.spare.close()
 
 
 class PipedProcess:
