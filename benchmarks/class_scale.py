@@ -9,6 +9,7 @@ Memory is read from /proc, so it is measured on Linux only.
 
 import argparse
 import csv
+import mmap
 import random
 import re
 import subprocess
@@ -55,16 +56,18 @@ def _reordered(source: bytes, luck: random.Random) -> bytes:
     return re.sub(rb"""(?:\s*['"][a-z]{5}['"],){4,}\s*['"][a-z]{5}['"]""", shuffled, source)
 
 
-def megabytes(pid: int, depth: int = 2) -> float:
+def megabytes(grader: int) -> float:
     """The resident memory of the grader, its workers and their servers, without the students'."""
-    total = 0.0
-    with suppress(OSError, TypeError):
-        total += (
-            int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
-        )
-        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split() if depth else []
-        total += sum(megabytes(int(child), depth - 1) for child in children)
-    return total
+    processes = {}
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            fields = path.read_text().rpartition(")")[2].split()
+            processes[int(path.parent.name)] = int(fields[1]), int(fields[21])
+    family = {grader}
+    for _generation in range(2):
+        family |= {pid for pid, (parent, _) in processes.items() if parent in family}
+    pages = sum(processes[pid][1] for pid in family & processes.keys())
+    return pages * mmap.PAGESIZE / 2**20
 
 
 def measure(arguments: list[object]) -> tuple[float, float]:
@@ -75,7 +78,7 @@ def measure(arguments: list[object]) -> tuple[float, float]:
         while process.poll() is None:
             peak = max(peak, megabytes(process.pid))
             with suppress(subprocess.TimeoutExpired):
-                process.wait(0.1)
+                process.wait(0.5)
     if process.returncode:
         sys.exit(f"grade class exited with {process.returncode}.")
     return time.monotonic() - start, peak

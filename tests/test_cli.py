@@ -159,5 +159,5 @@ def test_the_wordle_reference_is_playable():
         capture_output=True,
         encoding="utf-8",
     )
-    assert done.stdout.count("🔴") >= 24
+    assert done.stdout.count("z  z  z  z  z") == 6
     assert "Out of turns" in done.stdout

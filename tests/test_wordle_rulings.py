@@ -19,6 +19,8 @@ LOSS = "Out of turns, the word was: {correct_word}"
         "# Project 4 by Bo Sample for the intro class\n",
         "'''\nWordle\n\nAuthor: O'Sample\n'''\n",
         "#!/usr/bin/env python3\n# -*- coding: utf-8 -*-\n\n\n# Example, Ann\n",
+        "# This program plays wordle\n# and was written by bo sample\n",
+        "# Instructor: Dr. Example, student: Bo Sample\n",
         "import random\n# Ann Example\n",
         "import random  # ann example\n",
         "__author__ = 'Ann Example'\n",
@@ -33,6 +35,8 @@ def test_anything_that_could_be_a_name_is_one(wordle, header):
     [
         "# Project #4\n# October 14th, 2026\n",
         "# Name:\n# Date:\n",
+        "# Word Guessing Game\n# Example University\n# Instructor: Dr. Example\n",
+        "'''\nCreated on Tue Oct 13 10:22:01 2026\n\n@author: user\n'''\n",
         "# <YOUR NAME HERE>, Project4.py, MM/DD/YYYY\n",
         "#!/usr/bin/env python3\n# -*- coding: utf-8 -*-\n",
         "import random\n# TODO 1: get_word\n",

@@ -15,24 +15,36 @@ def distinct_causes(
     findings: Sequence[Finding], callees: Callees, parts: Mapping[str, str]
 ) -> list[Finding]:
     """`parts` gives the part that each of the student's function names stands for."""
-    findings = [each for each in findings if not _was_fed_wrong_data(each, findings, parts)]
+    findings = [
+        each._replace(place=None) if _printed_by_a_sound_part(each, findings, parts) else each
+        for each in findings
+        if not (
+            _printed_by_a_sound_part(each, findings, parts)
+            and _only_looks_misworded(each, findings)
+        )
+    ]
     merged = _merged([_blamed(each, findings, callees) for each in findings])
     misbehaving = {each.part for each in merged if each.kind in kinds.MISBEHAVIOUR}
     kept = [each for each in merged if not (each.tentative and each.part in misbehaving)]
     return sorted(kept, key=lambda each: _FIRST.index(each.kind) if each.kind in _FIRST else 9)
 
 
-def _was_fed_wrong_data(
+def _printed_by_a_sound_part(
     finding: Finding, findings: Sequence[Finding], parts: Mapping[str, str]
 ) -> bool:
-    """A sound function that is handed a wrong value prints a line that only looks misworded."""
+    """A function that passes its own cases prints a wrong line only if it is handed wrong data."""
     printer = parts.get(finding.place.function) if finding.place else None
     return (
-        finding.kind == kinds.WORDING
+        finding.kind in (kinds.WORDING, kinds.WRONG_OUTPUT)
+        and finding.expected is not None
         and printer not in (None, finding.part)
         and not any(other.part == printer for other in findings)
-        and any(other.cases == finding.cases and other.kind in _EFFECTS for other in findings)
     )
+
+
+def _only_looks_misworded(finding: Finding, findings: Sequence[Finding]) -> bool:
+    in_this_case = (other for other in findings if other.cases == finding.cases)
+    return finding.kind == kinds.WORDING and any(other.kind in _EFFECTS for other in in_this_case)
 
 
 def _blamed(finding: Finding, findings: Sequence[Finding], callees: Callees) -> Finding:
@@ -70,5 +82,6 @@ def _merged(findings: Sequence[Finding]) -> list[Finding]:
         first = causes.setdefault(key, finding)
         # Evidence that the student may see is preferred.
         shown, other = (finding, first) if first.hidden > finding.hidden else (first, finding)
-        causes[key] = shown._replace(cases=tuple(dict.fromkeys(shown.cases + other.cases)))
+        cases = tuple(dict.fromkeys(shown.cases + other.cases))
+        causes[key] = shown._replace(cases=cases)
     return list(causes.values())

@@ -18,7 +18,7 @@ _MOST_MESSAGE_LINES = 12
 _HINTS = {
     "UnboundLocalError": "Give the variable a value on every path before this line uses it.",
     "NameError": "Check the name's spelling, and that it is defined or imported before this line.",
-    "IndexError": "Positions run from 0 to the length minus 1. Check where your loop stops.",
+    "IndexError": "Positions run from 0 to the length minus 1. Check how this one is worked out.",
     "KeyError": "The dictionary has no such key. Check its spelling, or test for it with `in`.",
     "TypeError": "Check the type of each value here, and the number of arguments in each call. "
     "A function without `return` gives None.",

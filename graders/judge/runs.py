@@ -58,7 +58,12 @@ class RunJudge:
         data = [*data_of(case), *script.data]
         diff = self._differ.compare(outputs, recording.steps, data, ended=not waits)
         strayed = not unfinished and script.goes_on is not None and script.goes_on != waits
-        differences = [each for each in diff.differences if not strayed or each.step < last]
+        # A dialogue that is out of step also lacks lines, through no separate fault.
+        differences = [
+            each
+            for each in diff.differences
+            if not strayed or (each.step < last and each.kind != kinds.OMITTED_OUTPUT)
+        ]
         findings = list(self._output_findings(case, recording, diff, differences))
         if broke:
             finding = endings.breakdown(recording, case.whole_program, limits, self._places)
@@ -86,6 +91,9 @@ class RunJudge:
         self, case: Case, recording: Recording, diff: Diff, differences: Sequence[Difference]
     ) -> Iterator[Finding]:
         told = set()
+        # Where a function prints nothing at all, or goes wrong, an absent line may be that fault.
+        goes_wrong = case.call and any(each.kind == kinds.WRONG_OUTPUT for each in differences)
+        doubts_omissions = bool(goes_wrong) or not any(row.actual for row in diff.rows)
         for each in differences:
             origins = recording.steps[each.step].origins
             place = None
@@ -94,6 +102,10 @@ class RunJudge:
             is_blank = not (each.expected or each.actual or "").strip()
             cause = f"{place.file}:{place.line}" if place and not is_blank else each.shape
             cause = "" if each.kind == kinds.SHIFTED_LABEL else cause + " blank" * is_blank
+            if each.actual and "\n" in each.actual and not place:
+                cause = (
+                    each.summary
+                )  # One stray line break in a value shows wherever it is printed.
             kind = each.kind
             # A function that says too much is a slip; a program that says a false thing is wrong.
             if kind == kinds.WRONG_OUTPUT and each.expected is None and not case.whole_program:
@@ -107,14 +119,14 @@ class RunJudge:
             yield Finding(
                 kind,
                 each.summary,
-                case.hint if case.hint and kind == kinds.WRONG_OUTPUT else _HINTS[kind],
+                _hint(case, kind, each),
                 place=place or self._places.holding(each.actual or ""),
                 dialogue=excerpt(diff.rows, each.rows),
                 expected=expected,
                 actual=actual,
                 cause=cause or kind,
                 tentative=kind == kinds.SHIFTED_LABEL
-                or (kind == kinds.OMITTED_OUTPUT and not any(row.actual for row in diff.rows)),
+                or (kind == kinds.OMITTED_OUTPUT and doubts_omissions),
             )
 
     def _flow_finding(self, case: Case, recording: Recording, diff: Diff) -> Finding:
@@ -125,6 +137,9 @@ class RunJudge:
         summary = "The program ends when it should ask for more input."
         if recording.ending.how is How.WAITING:
             summary = "The program asks for more input when it should have finished."
+            if not own and diff.rows and not diff.rows[-1].actual:
+                summary = "The program prints all that it should, but then does not end."
+                hint = "Stop reading input once the work is done, or close the reader."
             # All was done, and then comes a question of its own, such as "Press Enter to exit".
             only_adds = all(each.kind in (kinds.EXTRA_OUTPUT, kinds.WORDING) for each in own)
             if case.whole_program and only_adds and any(e.kind == kinds.EXTRA_OUTPUT for e in own):
@@ -145,3 +160,15 @@ class RunJudge:
             dialogue=excerpt(rows, range(start, len(rows))),
             cause=f"{case.part}: {summary}",
         )
+
+
+def _hint(case: Case, kind: str, difference: Difference) -> str:
+    if kind == kinds.EXTRA_OUTPUT and difference.actual == "None":
+        return "A function that returns nothing is inside a print. Call it by itself."
+    if (
+        kind == kinds.WORDING
+        and "{" in (difference.actual or "")
+        and "{" not in (difference.expected or "")
+    ):
+        return "The braces are printed as they are. In Python, put an f before the string."
+    return case.hint if case.hint and kind == kinds.WRONG_OUTPUT else _HINTS[kind]

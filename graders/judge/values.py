@@ -101,7 +101,10 @@ def _wrong_return(case: Case, name: str, actual: object) -> Finding:
     if actual is None:
         summary, hint = f"{name} returns nothing.", "End it with `return`: printing is not enough."
     elif expected is None:
-        summary, hint = f"{name} should return nothing.", "Remove the value after `return`."
+        summary, hint = (
+            f"{name} should return nothing.",
+            "Print what is to be shown, and return no value.",
+        )
     elif type(actual) is not type(expected) and type(expected) in _TYPE_NAMES:
         summary = f"{name} must return {_TYPE_NAMES[type(expected)]}."
     finding = _wrong(case, summary, hint, wanted, written(actual))

@@ -27,7 +27,12 @@ def report_lines(report: Report, verbose: bool = False) -> Iterator[Line]:
     if verbose:
         for case in report.cases:
             yield from case_lines(case, report.by_cases)
-    yield from _tally(report, "" if verbose or report.passed else " Add -v to see each one.")
+    yield from _tally(
+        report,
+        ""
+        if verbose or (report.passed and not report.inconclusive)
+        else " Add -v to see each one.",
+    )
 
 
 def _tally(report: Report, advice: str = "") -> Iterator[Line]:

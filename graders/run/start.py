@@ -41,6 +41,7 @@ def host_job(
         "args": list(case.args),
         "call": case.call and call_bytecode(case.call),
         "given": dict(case.given),
+        "given_once": case.given_once,
         "whole_program": case.whole_program,
         "renamed": dict(start.renamed),
         "repeat": case.repeat,

@@ -49,6 +49,7 @@ _READERS: Mapping[str, tuple[str, Callable[[Node], object]]] = {
     "call": ("call", Node.text),
     "part": ("part", Node.text),
     "given": ("given", _values),
+    "given once": ("given_once", Node.flag),
     "repeat": ("repeat", Node.whole_number),
     "whole program": ("whole_program", Node.flag),
     "args": ("args", Node.texts),
@@ -73,6 +74,7 @@ _READERS: Mapping[str, tuple[str, Callable[[Node], object]]] = {
 CASE_KEYS = (*_READERS, "table")
 _ABOUT_A_CALL = (
     "given",
+    "given once",
     "repeat",
     "returns",
     "returns one of",

@@ -83,6 +83,7 @@ class Case(NamedTuple):
     part: str = ""
     call: str = ""
     given: Mapping[str, object] = {}
+    given_once: bool = False
     repeat: int = 0
     whole_program: bool = True
     args: tuple[str, ...] = ()

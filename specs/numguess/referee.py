@@ -21,7 +21,6 @@ _FROM_THE_CLOCK = "The number changes only when the clock does, so too few draws
 def plays_one_game(game: Game) -> None:
     sitting = Sitting(game, 10)
     sitting.win()
-    sitting.quit()
     game.memory["greets by name"] = sitting.name.lower() in sitting.greeting.lower()
 
 
@@ -71,7 +70,6 @@ def replays(game: Game) -> None:
         sitting.win()
         sitting.again(answer)
     sitting.win()
-    sitting.quit()
 
 
 def draws_anew(game: Game) -> None:

@@ -34,9 +34,9 @@ class Sitting:
             game.fail(f"A blank name does not become {self.name}.", "Test for an empty name.")
         game.expect(self.wording.greeting(self.name), self.name)
         self.heading = self._type_number(typed_limit or str(limit))
-        if typed_limit and game.waiting and "limit" in prompt_of(self.heading):
+        self._guess_prompt = game.memory.setdefault("guess prompt", prompt_of(self.heading))
+        if typed_limit and game.waiting and prompt_of(self.heading) != self._guess_prompt:
             game.fail("The program asks for the limit again.", "Use 10 for a limit that won't do.")
-        self._guess_prompt = prompt_of(self.heading)
         self._begin_game()
 
     def _check_that_it_asks_for_a_name(self) -> None:

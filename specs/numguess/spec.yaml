@@ -76,7 +76,7 @@ cases:
     needs: one game
   anything but y quits:
     referee: quits
-    with: {answers: ['', n, x]}
+    with: {answers: [N, '', n, x]}
     needs: one game
   y and Y play again:
     referee: replays

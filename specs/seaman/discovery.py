@@ -29,29 +29,22 @@ def discover(game: Game) -> Manner:
 
 
 def _explain(game: Game, manner: Manner) -> NoReturn:
+    """A charge needs certainty that the word and the guess went where they were meant to."""
     match = Match(game, manner, WORD)
-    if game.waiting:
-        match.guess(FIRST_HIT)
+    could_guess = game.waiting
+    output = match.guess(FIRST_HIT) if could_guess else ""
+    is_an_attempt = _GAME_WORDS.search("\n".join([match.opening, *game.sources.values()]))
+    if is_an_attempt and not match.understood:
+        if game.crashed:
+            game.excuse()
+        game.give_up("The program asks something that could not be answered, so it was not played.")
     if game.crashed:
         game.fail("The program crashed.")
-    game.excuse()
-    hides_word = any(
-        all(_shows_blanks(game, manner, word, blank) for word in (WORD, _OTHER_WORD))
-        for blank in "_-"
-    )
-    match = Match(game, manner, WORD)
-    text = "\n".join([match.opening, *game.sources.values()])
-    if not hides_word and not (game.waiting and _GAME_WORDS.search(text)):
+    if not could_guess or not (is_an_attempt or shows(match.opening, "_" * len(WORD), "_")):
         game.fail(
             "The program does not take a word and then ask for guesses.",
             "Check that this is the right file, and that it calls its main function.",
             kind="nothing works",
-        )
-    output = match.guess(FIRST_HIT)
-    if hides_word:
-        game.fail(
-            f"{match.turn}, the letter is not revealed.",
-            _SHOW_THE_PLACES,
         )
     if not match.is_over and re.search(r"(?i)\b" + r"\W{0,4}".join(WORD) + r"\b", output):
         game.fail(
@@ -66,18 +59,10 @@ def _explain(game: Game, manner: Manner) -> NoReturn:
 
 
 def _hides_the_place(game: Game, manner: Manner) -> bool:
-    """In any wording: a hit is told from a miss, yet reads alike wherever its letter stands."""
+    """In any wording: a hit reads alike wherever its letter stands, though we are in the game."""
     outputs = []
-    for word in ("hallo", "halle", WORD):
+    for word in (_OTHER_WORD, "halle", WORD):
         match = Match(game, manner, word)
         outputs.append(match.guess(FIRST_HIT) if game.waiting else "")
     miss, elsewhere, hit = outputs
     return miss != hit == elsewhere
-
-
-def _shows_blanks(game: Game, manner: Manner, word: str, blank: str) -> bool:
-    """Blanks that match the length of two words are a mask, and no part of a drawing."""
-    match = Match(game, manner, word)
-    output = match.opening + (match.guess("z") if game.waiting else "")
-    game.excuse()
-    return shows(output, "_" * len(word), blank)

@@ -1,21 +1,16 @@
 """One game of Seaman, played in the way that this program takes its word."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from graders import Game
 
-from .screen import mask_like, mask_of, prompt_of, shows, without_mask
+from .questions import ANOTHER_GAME, THE_END, Setup, answer_in_play, is_yes_or_no, question_in
+from .screen import letters_on_their_blanks, mask_like, mask_of, prompt_of, shows, without_mask
 
-_ASKS_A_NAME = re.compile(r"(?i)\bname\b")
-_PAUSES = re.compile(
-    r"(?i)(press|hit) (the )?\W?(enter|return|any key)\b.{0,12}"
-    r"\b(to (start|begin|continue|play|clear|hide|go)|when .*ready)|(press|hit) \w+\W*$"
-)
-_OFFERS_MORE = re.compile(
-    r"again|another|replay|rematch|one more|new (game|word|round)|exit|quit|close"
-)
-_ANNOUNCES_END = re.compile(r"(?i)\b(wins?|won|lose|lost|congrat\w*|game over|word was)\b")
+_MOST_SIDE_QUESTIONS = 8
+_ABOUT_THE_GAME = r"word|letter|guess|phrase|secret|character|try|turn|miss|player|^\W*$"
 
 
 class Manner(NamedTuple):
@@ -32,37 +27,52 @@ class Match:
         self.guessed: list[str] = []
         # Each guess's answer, with the mask taken out.
         self.answers: list[str] = []
-        game.restart(same_luck=True)
-        self._word_prompt = prompt_of(self._settled(game.read(), asks_names=True))
         self.word_shown = False
-        self.opening = ""
-        for line in [*word, ""] if manner.spelled else [word]:
-            if game.waiting:
-                self.opening = game.type(line.upper() if manner.capitals else line)
-                self.word_shown |= game.echoed and bool(line)
-        self.raw_opening = game.read(raw=True)
-        self.opening = self.output = self._settled(self.opening, asks_names=True)
+        # False once something was typed at a question that may have meant something else.
+        self.understood = True
+        game.restart(same_luck=True)
+        self._enter_word()
+        self.output = self.opening
         self._guess_prompts = {prompt_of(self.opening)}
+
+    def _enter_word(self) -> None:
+        game = self._game
+        setup = Setup(self._cased(self.word))
+        lines = [*self.word] if self.manner.spelled else [self.word]
+        self._word_prompt = prompt_of(self._settled(lambda text: setup.answer(text, len(lines))))
+        self.opening = self.raw_opening = ""
+        while lines and game.waiting:
+            self._type(lines.pop(0))
+            self.word_shown |= game.echoed
+            self.opening = self._settled(lambda text: setup.answer(text, len(lines)))
+        asks_on = not setup.gave_the_length and not re.search("guess", question_in(self.opening))
+        if self.manner.spelled and game.waiting and (asks_on or self.asked_for_the_word_again):
+            self._type("")
+            self.opening = self._settled(lambda text: setup.answer(text, 0))
 
     @property
     def asked_for_the_word_again(self) -> bool:
         return self._game.waiting and prompt_of(self.opening) in (self._word_prompt, "")
 
-    def _settled(self, output: str, asks_names: bool = False) -> str:
+    def _cased(self, text: str) -> str:
+        return text.upper() if self.manner.capitals else text
+
+    def _type(self, text: str) -> None:
+        self.understood &= re.search(_ABOUT_THE_GAME, question_in(self._game.read())) is not None
+        self._game.type(self._cased(text))
+
+    def _settled(self, answer_to: Callable[[str], str | None]) -> str:
         """Get past questions that are no part of the game, and return all that was printed."""
         game = self._game
-        for _ in range(4):
-            last = game.read().rstrip().rpartition("\n")[2]
-            is_about_letters = re.search(r"(?i)letter|guess|finish|done", last)
-            if not game.waiting or is_about_letters:
+        output, raw = game.read(), game.read(raw=True)
+        for _ in range(_MOST_SIDE_QUESTIONS):
+            if not game.waiting or (answer := answer_to(game.read())) is None:
                 break
-            if asks_names and _ASKS_A_NAME.search(last) and "word" not in last.lower():
-                output += game.type("Sam")
-            elif _PAUSES.search(last):
-                output += game.type("")
-            else:
-                break
-        return output
+            output += "\n" + game.type(answer)
+            raw += game.read(raw=True)
+        if not self.guessed:
+            self.raw_opening = raw
+        return letters_on_their_blanks(output)
 
     @property
     def mask(self) -> str:
@@ -77,8 +87,8 @@ class Match:
             self._guess_prompts.add(prompt_of(self.answers[-1]))
         before = self.mask
         self.guessed.append(letter)
-        typed = letter.upper() if self.manner.capitals else letter
-        self.output = self._settled(self._game.type(typed))
+        self._type(letter)
+        self.output = self._settled(answer_in_play)
         answer = without_mask(self.output, self.mask, self.manner.blank)
         self.answers.append(without_mask(answer, before, self.manner.blank))
         return self.output
@@ -92,17 +102,17 @@ class Match:
         """A program may offer another game, so waiting for input does not show that it goes on."""
         if not self._game.waiting:
             return True
-        prompt = prompt_of(self.answers[-1])
-        if self.asks_for_a_guess and prompt != self._word_prompt:
-            return False
+        prompt, question = prompt_of(self.answers[-1]), question_in(self.output)
+        announced = re.search(THE_END, self.output.lower()) is not None
+        if self.asks_for_a_guess:
+            return prompt == self._word_prompt and announced
         if re.search("guess|letter", prompt) and not re.search("play|word", prompt):
             return False
-        starts_anew = bool(prompt) and prompt == self._word_prompt
-        if starts_anew and prompt in self._guess_prompts:
-            return bool(_ANNOUNCES_END.search(self.output))
-        offers = _OFFERS_MORE.search(prompt) and "try again" not in prompt
-        asks_yes_or_no = re.search(r"(?i)\by ?(/|or) ?n\b.*\s*\Z", self.output)
-        return starts_anew or bool(offers or asks_yes_or_no or _ANNOUNCES_END.search(self.output))
+        if announced or re.search(ANOTHER_GAME, question) or prompt == self._word_prompt != "":
+            return True
+        if is_yes_or_no(question) and "_" in self.mask and len(self.guessed) < 6:
+            self._game.give_up(f"{self.turn}, the program asks a question that we cannot answer.")
+        return is_yes_or_no(question) or re.search("exit|quit|close", prompt) is not None
 
     def check_mask(self) -> None:
         """After a guess that does not end the game."""

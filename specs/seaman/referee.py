@@ -59,6 +59,8 @@ def is_won(game: Game) -> None:
 def _lose(game: Game, match: Match, most: int) -> int:
     """Miss until the game ends, and return the number of misses."""
     for misses, letter in enumerate(_MISSES[:most], 1):
+        if letter in match.guessed:
+            continue
         match.guess(letter)
         if match.is_over:
             return misses
@@ -95,6 +97,17 @@ def spares_hits(game: Game) -> None:
             "Count a guess against the player only when the word does not have that letter.",
         )
     game.memory["lost after hits"] = match
+
+
+def keeps_its_limit(game: Game) -> None:
+    """On a word of another length, and with a hit among the misses."""
+    match = _match(game, _LONG_WORD)
+    _play_on(game, match, _LONG_HITS[0] + _MISSES[:2] + _LONG_HITS[1])
+    if (misses := _lose(game, match, game.memory["most"])) != game.memory["limit"]:
+        game.fail(
+            f"This game allows {misses} misses, but one on '{WORD}' allows {game.memory['limit']}.",
+            "Allow the same number of misses in every game, and let no hit take one back.",
+        )
 
 
 def _scores(match: Match) -> list[str]:
@@ -168,6 +181,11 @@ def tells_the_endings_apart(game: Game) -> None:
     if says_who_lost and says_who_lost <= winning:
         _win(game, _match(game), _HITS)
         game.fail("A won game ends with the message of a lost one.", _TELL_WHO_WON)
+    if re.search(r"\byou los[et]", " ".join(winning)) and re.search(
+        r"\byou w[io]n", " ".join(losing)
+    ):
+        _win(game, _match(game), _HITS)
+        game.give_up("The two endings seem to be the wrong way round.")
     if winning and winning == losing:
         _lose(game, _opened(game), game.memory["most"])
         if shows(won.output, WORD, won.manner.blank) and shows(

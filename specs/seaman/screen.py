@@ -47,6 +47,22 @@ def mask_like(output: str, blank: str, letters: Collection[str]) -> Iterator[str
             run = ""
 
 
+def letters_on_their_blanks(output: str) -> str:
+    """As on paper, letters may stand on the line above their dashes."""
+
+    def overlaid(found: re.Match[str]) -> str:
+        letters, blanks = found[1].ljust(len(found[2])), found[2]
+        if any(
+            a != " " and b == " " for a, b in zip(letters, blanks.ljust(len(letters)), strict=True)
+        ):
+            return found[0]
+        return "".join(b if a == " " else a for a, b in zip(letters, blanks, strict=False))
+
+    return re.sub(
+        r"(?m)^( *(?:[A-Za-z] +)*[A-Za-z] *)\n( *(?:[-_] +){2,}[-_] *)$", overlaid, output
+    )
+
+
 def blank_beside(output: str, letter: str) -> str | None:
     """The sign that stands for a hidden letter, going by a mask that shows only `letter`."""
     for blank in BLANKS:

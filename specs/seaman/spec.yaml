@@ -30,12 +30,15 @@ cases:
   hits cost nothing:
     referee: spares_hits
     needs: &lost misses reveal nothing and end the game
+  the number of misses is fixed:
+    referee: keeps_its_limit
+    needs: hits cost nothing
   misses advance a count or a drawing:
     referee: shows_the_score
     needs: hits cost nothing
   a longer word is won with one miss to spare:
     referee: is_won_narrowly
-    needs: [hits reveal letters until the word is full, hits cost nothing]
+    needs: [hits reveal letters until the word is full, the number of misses is fixed]
   the two endings differ:
     referee: tells_the_endings_apart
     needs: [hits reveal letters until the word is full, *lost]

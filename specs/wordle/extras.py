@@ -67,7 +67,7 @@ def _play_one(game: Game, wins: bool) -> str:
     between = turns[-1][1]
     # A pause or a question before the next game is the student's choice.
     if game.waiting and not re.search(r"(?i)guess\W*$|turn\W*[01]\b", between.strip()):
-        between += game.type("y")
+        between += game.type("yes" if "yes" in between.strip().split("\n")[-1].lower() else "y")
     if not game.waiting:
         game.fail(f"No new game follows a {'win' if wins else 'loss'}.")
     if re.search(r"(?i)turn\W*[2-9]\W*\n", between):
@@ -75,12 +75,20 @@ def _play_one(game: Game, wins: bool) -> str:
     return between
 
 
+def _give_names(game: Game) -> None:
+    for name in ("Sam", "Robin"):
+        if re.search(r"(?i)\bname\b", game.read().strip().split("\n")[-1]):
+            game.type(name)
+
+
 def takes_a_secret_word(game: Game) -> None:
+    _give_names(game)
     for invalid in _INVALID[:3]:
         if _FIRST_TURN.search(game.type(invalid)) or not game.waiting:
             game.fail(f"The invalid secret word '{invalid}' was not refused.")
     _play_on_secret(game, "Horse", ["above", "shrub", "horse"])
     game.restart()
+    _give_names(game)
     _play_on_secret(game, "olive", list(GUESSES[:TURNS]))
     if "olive" not in words_in(game.read()):
         game.fail("A lost game does not reveal the word.")

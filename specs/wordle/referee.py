@@ -16,6 +16,7 @@ from .rules import (
 )
 
 _ATTEMPTS = 6
+_GAMES_TO_SEE_ANOTHER_WORD = 20
 # Fewer draws than this, of a function too slow to repeat, say nothing about a list's size.
 _ENOUGH_DRAWS = 60
 
@@ -57,6 +58,13 @@ def plays_its_own_word(game: Game) -> None:
     for guesses in (misses[:TURNS], [*misses[:2], word], [*misses[: TURNS - 1], word]):
         game.restart(same_luck=True)
         _play(game, guesses, word)
+    for _ in range(_GAMES_TO_SEE_ANOTHER_WORD):
+        game.restart()
+        if _learn_word(game) != word:
+            return
+    game.restart()
+    _play(game, [word], word)
+    game.fail(f"The word is '{word}' in every game.", "Call get_word() to pick it.")
 
 
 def _learn_word(game: Game) -> str:

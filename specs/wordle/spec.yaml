@@ -92,12 +92,20 @@ cases:
       YELLOW RED RED GREEN GREEN
     returns: False
 
-  play_turn with a guess that is one letter out:
-    call: play_turn('blaze')
+  play_turn with only the first letter wrong:
+    call: play_turn('flame')
     transcript: |
       Your Guess: <<blame>>
       b  l  a  m  e
-      GREEN GREEN GREEN RED GREEN
+      RED GREEN GREEN GREEN GREEN
+    returns: False
+
+  play_turn with only the last letter wrong:
+    call: play_turn('shrug')
+    transcript: |
+      Your Guess: <<shrub>>
+      s  h  r  u  b
+      GREEN GREEN GREEN GREEN RED
     returns: False
 
   play_turn with the right letters in the wrong order:
@@ -128,6 +136,7 @@ cases:
     call: play_game()
     whole program: true
     given: {get_word: email}
+    given once: true
     # "1 turns" is right: the handout gives this very print.
     transcript: |
 
@@ -143,6 +152,7 @@ cases:
     call: play_game()
     whole program: true
     given: {get_word: prize}
+    given once: true
     transcript: |
 
       TURN 1:
@@ -166,6 +176,7 @@ cases:
     call: play_game()
     whole program: true
     given: {get_word: horse}
+    given once: true
     transcript: |
 
       TURN 1:
@@ -204,6 +215,7 @@ cases:
     call: play_game()
     whole program: true
     given: {get_word: judge}
+    given once: true
     transcript: |
 
       TURN 1:
@@ -243,6 +255,7 @@ cases:
     call: play_game()
     whole program: true
     given: {get_word: react}
+    given once: true
     referee: plays_its_own_word
 
   extra 1, get_guess_extra refuses invalid guesses:

@@ -23,7 +23,8 @@ class Difference(NamedTuple):
 
 def with_slips_joined(differences: list[Difference], labels: Iterable[Row]) -> list[Difference]:
     """`labels` are the dialogue's rows that number its steps."""
-    return _without_their_blank_lines(_with_moves_joined(_with_shift_found(differences, labels)))
+    differences = _with_moves_joined(_with_shift_found(differences, labels))
+    return _without_their_blank_lines(differences)
 
 
 def _with_shift_found(differences: list[Difference], labels: Iterable[Row]) -> list[Difference]:

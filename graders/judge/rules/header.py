@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from graders.judge.finding import Finding
 from graders.judge.rules.evidence import Evidence
-from graders.judge.rules.header_words import FILLER, GRAMMAR
+from graders.judge.rules.header_words import FILLER, GRAMMAR, SOMEONE_ELSE, TEMPLATE_LINES
 from graders.run.recording import Frame
 from graders.spec.model import Rule
 from graders.text import squashed
@@ -103,6 +103,8 @@ def _scripts(text: str) -> set[str]:
 
 
 def _could_be_name(line: str, known: set[str], strict: bool = False) -> bool:
+    if re.search(TEMPLATE_LINES, line):
+        return False
     labelled = re.search(r"(?i)\b(?:name|author|by|student)\b\W+(.*)", line)
     if (
         labelled
@@ -110,12 +112,16 @@ def _could_be_name(line: str, known: set[str], strict: bool = False) -> bool:
             len(w) > 1 and w not in FILLER | known for w in _words(_DATE.sub(" ", labelled[1]))[:2]
         )
         and (
-            re.match(r"(?i)\W*(?:\w+ )?(?:name|author|by|student)\b", line)
+            re.match(
+                r"(?i)\W*(?:\w+ )?(?:name|author|by|student)\b|.*(?:written|made|ed) by\b", line
+            )
             or labelled[1][:1].isupper()
         )
     ):
         return True
-    for piece in re.split(r"[,;:|()]| - |\. ", _DATE.sub(",", line)):
+    for piece in re.split(r"[,;|()]| - |(?<!\bDr)(?<!Prof)\. ", _DATE.sub(",", line)):
+        if re.search(SOMEONE_ELSE, piece):
+            continue
         written = re.findall(r"[^\W\d_]+", piece.replace("'", ""))
         unknown = [
             w

@@ -14,6 +14,13 @@ _FILLER = """
     submission submitted summer sunday surname task tbd template thursday title today todays todo
     tuesday turned updated version wednesday winter word words write written xx xxx xxxx yourname
     yy yyyy
+    clone guess guesses guessing mon tue wed thu fri sat user username admin owner
 """
 GRAMMAR = frozenset(_GRAMMAR.split())
 FILLER = GRAMMAR | frozenset(_FILLER.split())
+# What editors put in a new file.
+TEMPLATE_LINES = r"(?i)spyder editor|temporary script file|sample python script|^\W*press \w+\W"
+SOMEONE_ELSE = (
+    r"(?i)^\W*(\w+ (state )?(university|college)|university of \w+"
+    r"|(instructor|professor|prof|teacher)\W+(dr\W+)?\w+( \w+)?|dr\W+\w+)\W*$"
+)

@@ -17,7 +17,7 @@ class Caller:
     def __init__(self, names: dict[str, Any], job: dict[str, Any]) -> None:
         self._names, self._job = names, job
         self.in_given_function = False
-        self.given_used = False
+        self.given_used = self._given_is_spent = False
         self.changed: list[object] = []
 
     def prepare(self) -> Callable[[], object]:
@@ -34,8 +34,13 @@ class Caller:
         code = marshal.loads(self._job["call"])
         return lambda: eval(code, scope)
 
+    def input_was_read(self) -> None:
+        self._given_is_spent = self.given_used and self._job["given_once"]
+
     def _giving(self, original: Any, value: object) -> Callable[..., object]:
         def given(*args: object, **kwargs: object) -> object:
+            if self._given_is_spent:
+                return original(*args, **kwargs)
             self.given_used = True
             if not self._job["whole_program"]:
                 return value

@@ -20,6 +20,7 @@ from graders.run.child.wire import receive
 _MOST_FRAMES = 12
 # Repeating a call stops early, after this much CPU time, if the function is slow.
 _MOST_REPEATING = 3.0
+_LONG_DEAL = 20
 _exit, _write, _dumps = os._exit, os.write, json.dumps
 
 
@@ -80,7 +81,13 @@ class Host:
         results: list[object] = []
         deadline = time.process_time() + _MOST_REPEATING
         while len(results) < self._job["repeat"] and time.process_time() < deadline:
-            results.append(call())
+            try:
+                results.append(call())
+            except LookupError:
+                # A function that deals each of its values only once must run out in the end.
+                if len(results) < _LONG_DEAL or len(set(map(repr, results))) < len(results):
+                    raise
+                break
             # What one call prints is enough to show.
             self._screen.silence()
             self._after_input()
@@ -110,6 +117,7 @@ class Host:
         self._send({"wait": self._locate(sys._getframe()), "hidden": hidden})
 
     def _after_input(self) -> None:
+        self._caller.input_was_read()
         self._luck.advance()
         self._stopwatch.restart()
 
