@@ -44,7 +44,7 @@ TRIALS = {
         1,
     ),
 }
-ENDLESS_SECONDS, PATIENCE, CLASS_SIZE, CHECK50_CLASS_SIZE, CLASS_FACTOR = 3, 70, 200, 20, 8
+ENDLESS_SECONDS, PATIENCE, CLASS_SIZE, CHECK50_CLASS_SIZE, CLASS_FACTOR = 3, 30, 200, 20, 8
 
 
 def install(folder: Path, tool: str) -> list[object]:

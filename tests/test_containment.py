@@ -216,6 +216,13 @@ def test_student_code_reaches_nothing_outside(yard, who, stage):
     assert grader.leftovers() == []
 
 
+def test_a_run_cannot_change_its_build(custom):
+    spec = "toolchains: {bash: {run: 'bash {main} {build}'}}\n" + SAYS_OK
+    assert custom(
+        spec, 'test -r "$1/a.sh" && ! touch "$1/new" 2>/dev/null && echo ok', "a.sh"
+    ).passed
+
+
 def test_a_secret_inside_a_system_folder_is_still_hidden(custom):
     """As a spec is when it is installed with the package."""
     secret = Path(yaml.__file__).resolve()

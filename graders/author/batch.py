@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from graders.cohort.pool import assess_all, cores
+from graders.cohort.pool import assess_all, default_workers
 from graders.cohort.worker import Job, Outcome, Setup
 from graders.intake.upload import Upload
 from graders.pipeline import Settings
@@ -28,5 +28,5 @@ def grade_all(
         after_each()
 
     jobs = [Job(str(number), upload, student="") for number, upload in enumerate(uploads)]
-    assess_all(Setup(spec, Settings(seed)), jobs, workers or cores(), done)
+    assess_all(Setup(spec, Settings(seed)), jobs, workers or default_workers(), done)
     return [reports[job.run] for job in jobs]

@@ -16,7 +16,7 @@ from graders.cohort.gradebook import fill, grade_column
 from graders.cohort.grading import Grader, recognise_class
 from graders.cohort.marking import Marker
 from graders.cohort.platforms import take_in
-from graders.cohort.pool import cores
+from graders.cohort.pool import default_workers
 from graders.cohort.publish import Results, publish
 from graders.cohort.roster import Roster, read_roster
 from graders.cohort.store import Course, Store
@@ -46,7 +46,13 @@ def _parser() -> Parser:
     add = parser.add_argument
     add("source", type=Path, metavar="SOURCE", help="a platform's zip, or a folder of submissions")
     add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
-    add("--jobs", type=int, default=cores(), metavar="N", help="at once (default: one a core)")
+    add(
+        "--jobs",
+        type=int,
+        default=default_workers(),
+        metavar="N",
+        help="at once (default: 1.5 a core)",
+    )
     add("--roster", type=Path, metavar="CSV", help="who is in the class, with names and ids")
     add("--gradebook", type=Path, metavar="CSV", help="a Canvas export or Moodle worksheet to fill")
     add("--column", default="", metavar="TITLE", help="the gradebook's column for these grades")

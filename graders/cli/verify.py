@@ -37,7 +37,7 @@ def main(arguments: list[str]) -> int:
     add(
         "--mutants", action="store_true", help="plant bugs in Python references; list the unnoticed"
     )
-    add("--jobs", type=int, metavar="N", help="how many to grade at once (default: one a core)")
+    add("--jobs", type=int, metavar="N", help="how many to grade at once (default: 1.5 a core)")
     add("--seed", type=int, default=0, metavar="N", help="seed for all random choices (default: 0)")
     options = parser.parse_intermixed_args(arguments)
     if options.jobs is not None and options.jobs < 1:

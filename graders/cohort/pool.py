@@ -24,9 +24,10 @@ _SPARE_SECONDS = 30
 _Replies = queue.SimpleQueue[tuple["_Worker", Outcome | None]]
 
 
-def cores() -> int:
+def default_workers() -> int:
+    """Half as many again as there are cores, since a worker often waits on its program."""
     usable = getattr(os, "sched_getaffinity", None)
-    return len(usable(0)) if usable else os.cpu_count() or 1
+    return (len(usable(0)) if usable else os.cpu_count() or 1) * 3 // 2
 
 
 def patience(spec: Spec) -> float:

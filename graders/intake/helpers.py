@@ -76,7 +76,7 @@ class Belongings:
         return "" if foreign_kind(name, data) else decode(data)[0]
 
     def _mentions(self, text: str) -> Iterator[tuple[str, str]]:
-        paths = {_relative(literal) for literal in _QUOTED.findall(text)}
+        paths = {_relative(literal) for literal in set(_QUOTED.findall(text))}
         modules: set[str] = set()
         if self._toolchain.imports:
             for line in re.findall(self._toolchain.imports, text, re.MULTILINE):
@@ -163,6 +163,8 @@ class Belongings:
 
 def _relative(literal: str) -> str:
     """The literal as a path inside the program's folder, or ""."""
+    if literal.isalnum():
+        return literal
     path = PurePosixPath(re.sub(r"\\+", "/", literal))
     # One leading slash is common in `__DIR__ . "/helper.php"`.
     parts = path.parts[1:] if path.is_absolute() and len(path.parts) == 2 else path.parts

@@ -28,14 +28,19 @@ class CaseRunner:
         if self._module.broken:
             reason = "The program does not run."
             return {c.name: Verdict(result_of(c, SKIPPED, reason, blocked=True)) for c in cases}
+        # Referees share a memory, so they keep their order. Of the rest, whole programs go first:
+        # a loop that hangs one of them need not be waited out again in a function's case.
+        free = [
+            case for case in cases if not (case.referee or case.needs or self._lacks_function(case))
+        ]
+        first = [case for case in free if case.whole_program and not case.extra]
         twin = self._program.twin()
-        # Referees share a memory, so they keep their order.
-        free = [c for c in cases if twin and not (c.referee or c.needs or self._lacks_function(c))]
         verdicts: dict[str, Verdict] = {}
-        with SideLane(free, lambda case: self._run(case, twin)) as lane:
-            for case in cases:
-                verdicts[case.name] = lane.claim(case) or self._verdict(case, verdicts)
-        return verdicts
+        with SideLane(free if twin else (), lambda case: self._run(case, twin)) as lane:
+            for case in (*first, *cases):
+                if case.name not in verdicts:
+                    verdicts[case.name] = lane.claim(case) or self._verdict(case, verdicts)
+        return {case.name: verdicts[case.name] for case in cases}
 
     def _lacks_function(self, case: Case) -> bool:
         return bool(case.call) and case.part in self._absent

@@ -1,6 +1,7 @@
 """From one recording, and what was expected of it, to findings."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from graders.judge import endings, values
@@ -55,7 +56,7 @@ class RunJudge:
         broke = ending.how in endings.BROKEN_OFF and not expected_error
         unfinished = broke or ending.how is How.CUT_SHORT
         outputs = script.outputs[:last] if unfinished else script.outputs
-        data = [*data_of(case), *script.data]
+        data = chain(data_of(case), script.data)
         diff = self._differ.compare(outputs, recording.steps, data, ended=not waits)
         strayed = not unfinished and script.goes_on is not None and script.goes_on != waits
         # A dialogue that is out of step also lacks lines, through no separate fault.

@@ -1,4 +1,4 @@
-"""Running cases side by side: a thread takes them from the far end of the list."""
+"""Running cases side by side: a thread takes those that the caller has not yet claimed."""
 
 from collections.abc import Callable, Iterable
 from queue import SimpleQueue
@@ -45,7 +45,7 @@ class SideLane:
             with self._lock:
                 if not self._waiting:
                     return
-                name, case = self._waiting.popitem()
+                case = self._waiting.pop(name := next(iter(self._waiting)))
                 self._taken[name] = SimpleQueue()
             try:
                 self._taken[name].put(self._run(case))

@@ -166,7 +166,8 @@ class Program:
             limits,
             deadline,
             environment={**homes, "PATH": os.pathsep.join(path), **own},
-            readable=[*self._tools.readable, *build],
+            # The change of rules after a build is what takes away the right to write to it.
+            readable=[*self._tools.readable, *(build if folder != self._build_folder else [])],
             hidden=self._hidden,
             prompts=self._prompts,
         )

@@ -18,14 +18,16 @@ def parse(name: str, text: str) -> ast.Module:
         f"{name} is nested too deeply to grade: the limit is {_MOST_NESTING} levels. "
         "Split its longest expression or statement into smaller ones."
     )
+    # Each level takes one of these, and most first programs have too few to need measuring.
+    signs = sum(map(text.count, (*"+-*/%&|^~<>@.([{:", "not", "if", "await")))
     # Python 3.10 overflows its own stack on a long enough chain such as 1+1+1+...
-    if sum(text.count(sign) for sign in "+-*/%&|^.([") > _MOST_CHAIN and _has_long_chain(text):
+    if signs > _MOST_CHAIN and _has_long_chain(text):
         raise too_deep
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             tree = ast.parse(text, name)
-            if _depth(tree) > _MOST_NESTING:
+            if signs > _MOST_NESTING and _depth(tree) > _MOST_NESTING:
                 raise too_deep
             # The parser alone lets a stray `return` or `break` through.
             compile(tree, name, "exec", dont_inherit=True)

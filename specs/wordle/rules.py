@@ -11,11 +11,12 @@ GIVEN_WORD = "react"
 # Words of the starter's list with no letter twice, so that every colouring rule agrees on them.
 GUESSES = ("blame", "corny", "judge", "shrub", "toxic", "prize", "zesty", "vigor", "query", "yield")
 _COLOURS = {"🟢": "GREEN", "🟩": "GREEN", "🟡": "YELLOW", "🟨": "YELLOW", "🔴": "RED", "🟥": "RED"}
+_WORD = re.compile("[a-z]{5}")
 WON = ["GREEN"] * 5
 
 
 def is_word(value: object) -> bool:
-    return isinstance(value, str) and re.fullmatch("[a-z]{5}", value) is not None
+    return isinstance(value, str) and _WORD.fullmatch(value) is not None
 
 
 def colours(answer: str, guess: str) -> list[str]:

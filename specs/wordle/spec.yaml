@@ -261,23 +261,28 @@ cases:
   extra 1, get_guess_extra refuses invalid guesses:
     call: get_guess_extra()
     extra: 1
+    # An unfinished attempt is often an empty `while True`, which need not be waited out for long.
+    limits: &brief {cpu: 0.5 s}
     referee: extras.refuses_invalid_guesses
 
   extra 3, a new game follows each one:
     call: play_infinite_game()
     given: {get_word: react}
     extra: 3
+    limits: *brief
     referee: extras.plays_on
 
   extra 4, games are counted:
     call: play_infinite_game4()
     given: {get_word: react}
     extra: 4
+    limits: *brief
     referee: extras.counts_games
 
   extra 5, one player picks the word:
     call: play_game_2_player()
     extra: 5
+    limits: *brief
     referee: extras.takes_a_secret_word
 
 # What the referees expect of a game. The prints are the handout's.

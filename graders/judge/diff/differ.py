@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from graders.judge.diff.align import Pair, align, essence, similarity
@@ -28,7 +29,7 @@ class Diff(NamedTuple):
     resembles: bool
 
 
-def data_of(case: Case) -> list[str]:
+def data_of(case: Case) -> Iterator[str]:
     """The texts that a case feeds to the program."""
     arguments = ast.walk(ast.parse(case.call or "0", mode="eval"))
     values = [
@@ -37,7 +38,7 @@ def data_of(case: Case) -> list[str]:
         *case.args,
         *(turn.typed for turn in case.transcript or ()),
     ]
-    return [value for value in values if isinstance(value, str)]
+    yield from (value for value in values if isinstance(value, str))
 
 
 class Differ:
@@ -51,7 +52,7 @@ class Differ:
         scripts = [(case.transcript or (), data_of(case)) for case in self.spec.cases]
         for text in self.spec.messages.values():
             # A referee fills in a message's `{fields}`.
-            scripts.append((parse_transcript(re.sub(r"\{\w+\}", " ", text)), []))
+            scripts.append((parse_transcript(re.sub(r"\{\w+\}", " ", text)), iter(())))
         found = set()
         for turns, data in scripts:
             pattern = data_pattern(data)
@@ -67,7 +68,7 @@ class Differ:
         ended: bool,
     ) -> Diff:
         """`expected` has each step's text, or None where the step is not judged."""
-        comparison = _Comparison(self, [*data, *(step.typed or "" for step in steps)])
+        comparison = _Comparison(self, chain(data, (step.typed or "" for step in steps)))
         for index, step in enumerate(steps):
             wanted = expected[index] if index < len(expected) else None
             comparison.add(index, wanted, step, prompted=step.typed is not None or not ended)
@@ -75,7 +76,8 @@ class Differ:
 
 
 class _Comparison:
-    def __init__(self, differ: Differ, data: list[str]) -> None:
+    def __init__(self, differ: Differ, data: Iterable[str]) -> None:
+        """`data` is read only if something differs."""
         self._differ, self._data, self._ignore = differ, data, differ.spec.comparison
         self._labels = tuple(label.casefold() for label in differ.spec.labels)
         self._slots = Slots(differ.spec.placeholders, self._ignore)

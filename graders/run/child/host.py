@@ -21,7 +21,7 @@ _MOST_FRAMES = 12
 # Repeating a call stops early, after this much CPU time, if the function is slow.
 _MOST_REPEATING = 3.0
 _LONG_DEAL = 20
-_exit, _write, _dumps = os._exit, os.write, json.dumps
+_exit, _write, _dumps = os._exit, os.write, json.JSONEncoder(check_circular=False).encode
 
 
 class Host:

@@ -5,12 +5,13 @@ import os
 import stat
 import struct
 from contextlib import suppress
+from functools import lru_cache
 
 from graders.run.child.linux import call, prctl
 
 _CHOWN, _DAC_OVERRIDE, _DAC_READ_SEARCH, _KILL, _SETGID, _SETUID, _SETPCAP = 0, 1, 2, 5, 6, 7, 8
 _TO_CHANGE_USER = (_CHOWN, _DAC_OVERRIDE, _KILL, _SETGID, _SETUID, _SETPCAP)
-_HEADER = struct.pack("Ii", 0x20080522, 0)
+_HEADER = ctypes.create_string_buffer(struct.pack("Ii", 0x20080522, 0))
 _PR_SET_DUMPABLE, _PR_SET_SECUREBITS, _PR_CAP_AMBIENT, _AMBIENT_RAISE = 4, 28, 47, 2
 _NO_SETUID_FIXUP = 1 << 2
 # Debian and systemd leave these numbers to no account.
@@ -19,7 +20,7 @@ _FIRST_SPARE_USER, _SPARE_USERS = 60600, 500
 
 def _holds(*capabilities: int) -> bool:
     held = ctypes.create_string_buffer(24)
-    call("capget", ctypes.create_string_buffer(_HEADER), held)
+    call("capget", _HEADER, held)
     effective = struct.unpack_from("I", held)[0]
     return all(effective >> capability & 1 for capability in capabilities)
 
@@ -39,6 +40,7 @@ def can_lend_reading() -> bool:
     return _holds(_DAC_READ_SEARCH)
 
 
+@lru_cache(maxsize=256)
 def open_to_all(path: str) -> bool:
     """Whether any user can reach the path. A Python under root's home cannot be reached."""
     while path != "/":
@@ -60,8 +62,6 @@ def become(user: int, keep_reading: bool) -> None:
         os.setresuid(user, user, user)
         prctl(_PR_SET_DUMPABLE, 1)
     kept = keep_reading << _DAC_READ_SEARCH
-    call(
-        "capset", ctypes.create_string_buffer(_HEADER), struct.pack("6I", kept, kept, kept, 0, 0, 0)
-    )
+    call("capset", _HEADER, struct.pack("6I", kept, kept, kept, 0, 0, 0))
     if keep_reading:
         prctl(_PR_CAP_AMBIENT, _AMBIENT_RAISE, _DAC_READ_SEARCH)

@@ -57,5 +57,6 @@ class Ruleset:
         finally:
             os.close(target)
 
-    def enforce(self) -> None:
-        call("syscall", _RESTRICT, self.descriptor, 0)
+
+def enforce(ruleset: int) -> None:
+    call("syscall", _RESTRICT, ruleset, 0)

@@ -99,7 +99,7 @@ _STREAMS = [kind | flags for kind in (1, 5) for flags in (0, 0x800, 0x80000, 0x8
 
 _LOAD, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x15, 0x35, 0x06
 _ALLOW, _FAIL = 0x7FFF0000, 0x00050000
-_PR_GET_SECCOMP, _PR_SET_SECCOMP, _MODE_FILTER = 21, 22, 2
+_PR_SET_SECCOMP, _MODE_FILTER = 22, 2
 _X32_CALLS = 0x40000000
 
 
@@ -161,16 +161,18 @@ class Filter:
                 _by_argument(self._numbers(_IOCTL), 1, list(_BAD_IOCTLS), allow=False),
             ]
         )
+        self._assemble()
 
     def _numbers(self, *calls: tuple[int, int]) -> list[int]:
         return [each[self._column] for each in calls if each[self._column] != _ABSENT]
 
     def enforce(self) -> None:
-        steps = self._steps
-        if self._guard_signals:
+        if self._guard_signals:  # This part needs the process's own id.
             own = [0, os.getpid(), -os.getpid()]
-            steps += _by_argument(self._numbers(*_SIGNALS.values()), 0, own, allow=True)
-        steps += _step(_RETURN, _ALLOW)
-        program = ctypes.create_string_buffer(steps)
-        header = struct.pack("HP", len(steps) // 8, ctypes.addressof(program))
-        prctl(_PR_SET_SECCOMP, _MODE_FILTER, header)
+            self._assemble(_by_argument(self._numbers(*_SIGNALS.values()), 0, own, allow=True))
+        prctl(_PR_SET_SECCOMP, _MODE_FILTER, self._header)
+
+    def _assemble(self, more: bytes = b"") -> None:
+        steps = self._steps + more + _step(_RETURN, _ALLOW)
+        self._program = ctypes.create_string_buffer(steps)
+        self._header = struct.pack("HP", len(steps) // 8, ctypes.addressof(self._program))

@@ -10,36 +10,44 @@ import gc
 import os
 import select
 import signal
-import struct
 import sys
 import termios
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
+from graders.run.child import sandbox
 from graders.run.child.host import Host
-from graders.run.child.sandbox import Sandbox, best_sandbox
 from graders.run.child.tidy import remove_tree
-from graders.run.child.wire import PROTECTIONS, START, STOP, framed, receive
+from graders.run.child.wire import SET, START, STOP, framed, receive
 
 _CHANNEL = 3
-# What the last run added to our own environment, which each child inherits.
-_environment: dict[str, str] = {}
+_ROOM_FOR_DESCRIPTORS = _socket.CMSG_SPACE(3 * 4)
 
 
-def serve(descriptor: int, workspace: str, without: list[str]) -> NoReturn:
+class _Setting(NamedTuple):
+    """What one run after another has in common, and so is worked out only once."""
+
+    folder: str
+    command: list[str]
+    environment: dict[str, str]
+    enter: Callable[[Sequence[int]], None]
+
+
+def serve(descriptor: int, workspace: str) -> NoReturn:
     control = _socket.socket(fileno=descriptor)
-    sandbox = best_sandbox(without)
+    sandbox.secure_server()
     host = Host(_CHANNEL, use_thread=False)
+    setting = _Setting("", [], {}, lambda _: None)
     # Objects that the collector never visits are not copied after a fork.
     gc.freeze()
     try:
         while True:
-            order, attached, _, _ = control.recvmsg(1, _socket.CMSG_SPACE(8))
-            if order == PROTECTIONS:
-                control.sendall(framed(sandbox.protections([*receive(descriptor), workspace])))
+            order, attached, _, _ = control.recvmsg(1, _ROOM_FOR_DESCRIPTORS)
+            if order == SET:
+                setting = _changed(setting, receive(descriptor))
             elif order == START:
-                terminal, channel = struct.unpack("2i", attached[0][2])
-                child = _start(receive(descriptor), terminal, channel, sandbox, host)
+                child = _start(setting, memoryview(attached[0][2]).cast("i").tolist(), host)
                 try:
                     control.sendall(framed(child))
                     _wait_for_end(child, descriptor)
@@ -55,28 +63,33 @@ def serve(descriptor: int, workspace: str, without: list[str]) -> NoReturn:
     os._exit(0)
 
 
-def _start(
-    request: dict[str, Any], terminal: int, channel: int, sandbox: Sandbox, host: Host
-) -> int:
-    _set_environment(request["environment"])
-    sandbox.prepare(request, terminal)
+def _changed(old: _Setting, request: dict[str, Any]) -> _Setting:
+    for name in old.environment.keys() - request["environment"].keys():
+        del os.environ[name]
+    os.environ.update(request["environment"])
+    enter = sandbox.entrance(request["sandbox"])
+    return _Setting(request["folder"], request["command"], request["environment"], enter)
+
+
+def _start(setting: _Setting, descriptors: list[int], host: Host) -> int:
+    terminal, channel, *rulesets = descriptors
     if child := os.fork():
-        os.close(terminal)
-        os.close(channel)
+        for descriptor in descriptors:
+            os.close(descriptor)
         return child
     try:
         os.setsid()
         fcntl.ioctl(terminal, termios.TIOCSCTTY, 0)
         for standard in range(3):
             os.dup2(terminal, standard)
-        os.chdir(request["folder"])
-        sandbox.enter(request)
+        os.chdir(setting.folder)
+        setting.enter(rulesets)
         channel = os.dup2(channel, _CHANNEL, inheritable=False)
         os.closerange(_CHANNEL + 1, 1024)
-        if request["command"]:
+        if setting.command:
             for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
                 signal.signal(ignored_by_python, signal.SIG_DFL)
-            os.execv(request["command"][0], request["command"])
+            os.execv(setting.command[0], setting.command)
         job = receive(channel)
     except BaseException as error:
         # Sent before any student code runs, so it cannot be forged.
@@ -87,15 +100,6 @@ def _start(
         host.run(job)
     finally:
         os._exit(1)
-
-
-def _set_environment(environment: dict[str, str]) -> None:
-    if environment != _environment:
-        for name in _environment.keys() - environment.keys():
-            del os.environ[name]
-        os.environ.update(environment)
-        _environment.clear()
-        _environment.update(environment)
 
 
 def _wait_for_end(child: int, control: int) -> None:

@@ -11,8 +11,8 @@ from typing import Any, NoReturn
 from graders.run.child.console import Locator
 
 # A loop that already used up the whole limit in another case gets only this long.
-_SECOND_CHANCE = 0.025
-_MOST_TRACED_LINES = 5000
+_SECOND_CHANCE = 0.015
+_MOST_TRACED_LINES = 3000
 _MOST_TRACING = 0.1
 _sleep = time.sleep
 

@@ -4,7 +4,7 @@ import marshal
 import os
 from typing import Any
 
-START, STOP, PROTECTIONS = b"R", b"S", b"P"
+SET, START, STOP = b"=", b"+", b"-"
 
 
 def framed(value: Any) -> bytes:

@@ -5,7 +5,9 @@ import socket
 import subprocess
 import tempfile
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from graders.run.child.tidy import remove_tree
 from graders.run.system.launch import (
@@ -18,6 +20,9 @@ from graders.run.system.launch import (
 )
 from graders.run.system.server_link import ServerLink
 
+if TYPE_CHECKING:
+    from graders.run.system.containment import Containment
+
 
 class ForkingLauncher:
     runs_commands = True
@@ -28,7 +33,7 @@ class ForkingLauncher:
         self.workspace = Path(tempfile.mkdtemp(prefix="grade-")).resolve()
         self.workspace.chmod(0o711)
         ours, theirs = socket.socketpair()
-        call = f"serve({theirs.fileno()}, {str(self.workspace)!r}, {list(without)!r})"
+        call = f"serve({theirs.fileno()}, {str(self.workspace)!r})"
         with theirs:
             self._server = subprocess.Popen(
                 python_command("server", call),
@@ -41,18 +46,25 @@ class ForkingLauncher:
             )
         self._link = ServerLink(ours)
 
+    # What follows is imported on first use, so that the server warms up while it loads.
+    @cached_property
+    def _containment(self) -> "Containment":
+        from graders.run.system.containment import best_containment
+
+        return best_containment(self.workspace, self._without)
+
     def start(self, launch: Launch) -> Process:
-        # Imported here so that the server warms up while pexpect loads.
         from graders.run.system.terminal import TerminalProcess
 
-        return TerminalProcess(launch, self._link, use_proc="proc" not in self._without)
+        return TerminalProcess(launch, self._link, self._containment, "proc" not in self._without)
 
     def protections(self, readable: Sequence[str]) -> dict[str, bool]:
-        return dict.fromkeys(PROTECTIONS, False) | self._link.protections(readable)
+        return dict.fromkeys(PROTECTIONS, False) | self._containment.protections(readable)
 
     def close(self) -> None:
         self._link.close()
         if self.spare:
             self.spare.close()
         self._server.wait()
+        self._containment.close()
         remove_tree(str(self.workspace))

@@ -13,22 +13,21 @@ _LOST = "The helper process that starts programs ended early. Run the command ag
 class ServerLink:
     def __init__(self, connection: socket.socket) -> None:
         self._connection = connection
+        self._setting: Mapping[str, object] = {}
 
     def fileno(self) -> int:
         """Readable once the running program has ended."""
         return self._connection.fileno()
 
-    def protections(self, readable: Sequence[str]) -> dict[str, bool]:
-        self._send(wire.PROTECTIONS + wire.framed(list(readable)))
-        return dict(self._reply())
-
-    def start(self, request: Mapping[str, object], terminal: int, channel: int) -> int:
-        """Start a program, and return its process id."""
+    def start(self, setting: Mapping[str, object], descriptors: Sequence[int]) -> int:
+        """Start a program on a terminal, a side channel and a ruleset. Returns its process id."""
+        if setting != self._setting:
+            self._setting = setting
+            self._send(wire.SET + wire.framed(setting))
         try:
-            socket.send_fds(self._connection, [wire.START], [terminal, channel])
+            socket.send_fds(self._connection, [wire.START], descriptors)
         except OSError:
             raise CannotGradeError(_LOST) from None
-        self._send(wire.framed(request))
         return int(self._reply())
 
     def stop(self) -> int:

@@ -15,6 +15,7 @@ from pexpect.fdpexpect import fdspawn
 from graders.errors import CannotGradeError
 from graders.run.channel import Message
 from graders.run.child.wire import framed
+from graders.run.system.containment import Containment
 from graders.run.system.family import Family, has_proc
 from graders.run.system.launch import Inbox, Launch, Pause
 from graders.run.system.server_link import ServerLink
@@ -27,7 +28,9 @@ _WINDOW = pack("4H", 50, 500, 0, 0)
 
 
 class TerminalProcess:
-    def __init__(self, launch: Launch, link: ServerLink, use_proc: bool) -> None:
+    def __init__(
+        self, launch: Launch, link: ServerLink, containment: Containment, use_proc: bool
+    ) -> None:
         self._launch, self._link = launch, link
         self._status: int | None = None
         self._inbox = Inbox()
@@ -38,7 +41,14 @@ class TerminalProcess:
         self._pty: fdspawn[bytes] = fdspawn(master)
         self._channel, theirs = socket.socketpair()
         with theirs:
-            leader = link.start(_request(launch), self._terminal, theirs.fileno())
+            sandbox, rulesets = containment.prepare(launch, self._terminal)
+            setting = {
+                "command": list(launch.command),
+                "folder": str(launch.folder),
+                "environment": dict(launch.environment),
+                "sandbox": sandbox,
+            }
+            leader = link.start(setting, [self._terminal, theirs.fileno(), *rulesets])
         self._sources = [master, link.fileno()]
         self._confirm_start()
         family = Family(leader) if use_proc and has_proc() else None
@@ -148,18 +158,3 @@ class TerminalProcess:
             self._pty.close()
             os.close(self._terminal)
             self._channel.close()
-
-
-def _request(launch: Launch) -> dict[str, object]:
-    limits = launch.limits
-    return {
-        "command": list(launch.command),
-        "folder": str(launch.folder),
-        "environment": dict(launch.environment),
-        "readable": list(launch.readable),
-        "hidden": list(launch.hidden),
-        "most_cpu": 4 * limits.budget + limits.cpu + 1,
-        "memory": limits.memory,
-        "file_size": limits.file_size,
-        "processes": limits.processes,
-    }
