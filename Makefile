@@ -4,18 +4,22 @@ BIN := .venv/bin
 .PHONY: demo test lint
 
 # The sample has a typo, so grade exits 1; any other status is a real failure.
-demo: .venv/.installed
+demo: .venv/.grade
 	@$(BIN)/grade student_samples/wordle/J/misspelt_win/Project4.py || [ $$? -eq 1 ]
 
-test: .venv/.installed
+test: .venv/.tools
 	$(BIN)/python -m pytest -n auto
 
-lint: .venv/.installed
+lint: .venv/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-.venv/.installed: pyproject.toml
+.venv/.grade: pyproject.toml
 	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+.venv/.tools: .venv/.grade
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	@touch $@

@@ -1,6 +1,6 @@
 """Times grade beside check50, pytest with pexpect, and gradescope-utils.
 
-Usage: python benchmarks/compare.py [--runs N] [--peers FOLDER]
+Usage: python benchmarks/compare.py [--runs N] [--only TEXT] [--peers FOLDER]
 
 Each tool is installed in an environment of its own. The runs are interleaved, each is a whole
 process, and each must reach the right verdict. grade runs all of its cases, contained.
@@ -78,10 +78,12 @@ def laid_out(scratch: Path, trial: str) -> Path:
     return folder
 
 
-def one_submission(commands: dict[str, list[object]], scratch: Path, runs: int) -> bool:
+def one_submission(commands: dict[str, list[object]], scratch: Path, runs: int, only: str) -> bool:
     print(f"| Median seconds | {' | '.join(commands)} | grade / check50 |\n|---{'|--:' * 5}|")
     met = True
     for trial, (_, _, correct, share) in TRIALS.items():
+        if only not in trial:
+            continue
         folder = laid_out(scratch, trial)
         # The first round warms the caches. A loop that the peers sit out is run only once.
         rounds = [
@@ -115,13 +117,14 @@ def whole_class(commands: dict[str, list[object]], scratch: Path) -> bool:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Time grade beside its peers.")
     parser.add_argument("--runs", type=int, default=11)
+    parser.add_argument("--only", default="", help="only the trials whose name holds this text")
     parser.add_argument("--peers", type=Path, help="keep the environments in this folder")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         homes = (options.peers or Path(name)).resolve()
         installed = {tool: install(homes, tool) for tool in TOOLS}
         results = [
-            one_submission(installed, Path(name), options.runs),
+            one_submission(installed, Path(name), options.runs, options.only),
             whole_class(installed, Path(name)),
         ]
     sys.exit(not all(results))

@@ -1,11 +1,12 @@
 """What the benchmarks share."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -23,16 +24,34 @@ def timed(
 ) -> tuple[float, "subprocess.CompletedProcess[str]"]:
     """The whole process's wall time, and its result."""
     start = time.perf_counter()
-    done = subprocess.run(
+    with subprocess.Popen(
         list(map(str, command)),
         cwd=cwd,
         env=ENVIRONMENT | dict(env or {}),
         stdin=subprocess.DEVNULL,
-        capture_output=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
         encoding="utf-8",
-        timeout=timeout,
-    )
-    return time.perf_counter() - start, done
+    ) as process:
+        try:
+            out, errors = process.communicate(timeout=timeout)
+        except subprocess.TimeoutExpired:
+            _kill_family(process.pid)
+            raise
+    seconds = time.perf_counter() - start
+    return seconds, subprocess.CompletedProcess(process.args, process.returncode, out, errors)
+
+
+def _kill_family(root: int) -> None:
+    """A peer's endless loop that was left spinning would spoil every later figure."""
+    listing = subprocess.run(["ps", "-Ao", "pid=,ppid="], capture_output=True, text=True).stdout
+    pairs = [tuple(map(int, line.split())) for line in listing.splitlines()]
+    family = [root]
+    for member in family:
+        family += [pid for pid, parent in pairs if parent == member]
+    for pid in family:
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
 
 
 @contextmanager

@@ -219,7 +219,7 @@ def test_student_code_reaches_nothing_outside(yard, who, stage):
 def test_a_run_cannot_change_its_build(custom):
     spec = "toolchains: {bash: {run: 'bash {main} {build}'}}\n" + SAYS_OK
     assert custom(
-        spec, 'test -r "$1/a.sh" && ! touch "$1/new" 2>/dev/null && echo ok', "a.sh"
+        spec, 'test -r "$1/a.sh" && ! (: >"$1/new") 2>/dev/null && echo ok', "a.sh"
     ).passed
 
 

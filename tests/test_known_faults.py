@@ -162,3 +162,16 @@ def test_a_missing_standard_module_is_not_the_students_fault(graded, tmp_path):
     report = graded(path, "wordle")
     assert (report.status, report.codes) == ("ungraded", [])
     assert "winsound" in report.reason
+
+
+@pytest.mark.parametrize("clock", ["time", "monotonic", "perf_counter"])
+def test_pauses_and_console_commands_cost_nothing(custom, clock):
+    program = f"""
+        import os, time
+        os.system("cls"), os.system("color 0a"), os.system("pause")
+        end = time.{clock}() + 30
+        while time.{clock}() < end:
+            time.sleep(0.1)
+        print("ok")
+    """
+    assert custom(prints("ok\n"), program).passed

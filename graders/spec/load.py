@@ -153,7 +153,10 @@ def _check_against_rubric(located: Sequence[tuple[Case, Node]], rubric: Rubric) 
 def _toolchains(
     fields: Mapping[str, Node], folder: Path, cases: Sequence[Case], rules: Sequence[Rule]
 ) -> tuple[Toolchain, ...]:
-    known = course_toolchains(folder.parent)
+    # Checking every bundled toolchain is slow, and needless if the spec names the usual one.
+    languages = fields["languages"].texts() if "languages" in fields else ()
+    alone = languages == ("python",) and "toolchains" not in fields
+    known = course_toolchains(folder.parent, "python" if alone else "")
     if "toolchains" in fields:
         known = extend_toolchains(known, fields["toolchains"], folder)
     python_only = any(case.call for case in cases) or any(

@@ -50,26 +50,29 @@ def extend_toolchains(
     known: Mapping[str, Toolchain], node: Node, folder: Path
 ) -> dict[str, Toolchain]:
     """The known toolchains with the node's added. A known name changes only the keys given."""
-    extended = dict(known)
-    for name, entry in node.entries().items():
-        is_new = bool(known) and name not in known
-        fields = entry.fields(TOOLCHAIN_KEYS, required=("suffixes", "run") if is_new else ())
-        settings: dict[str, Any] = {
-            key: _READERS[key](field) for key, field in fields.items() if key in _READERS
-        }
-        if "driver" in fields:  # A program that stands alone would not fit the driver.
-            settings.setdefault("hello", "")
-        if "support" in fields:
-            settings["support"] = _support(fields["support"], folder)
-        toolchain = known.get(name, Toolchain(name, name))._replace(**settings)
-        places = [path.parent / toolchain.driver for path in toolchain.support]
-        if toolchain.driver and not any(place.is_file() for place in places):
-            raise entry.error(
-                f"The driver '{toolchain.driver}' is not a support file.",
-                "List it under `support:` too.",
-            )
-        extended[name] = toolchain
-    return extended
+    added = {name: _read_toolchain(known, entry, folder) for name, entry in node.entries().items()}
+    return {**known, **added}
+
+
+def _read_toolchain(known: Mapping[str, Toolchain], entry: Node, folder: Path) -> Toolchain:
+    name = entry.name
+    is_new = bool(known) and name not in known
+    fields = entry.fields(TOOLCHAIN_KEYS, required=("suffixes", "run") if is_new else ())
+    settings: dict[str, Any] = {
+        key: _READERS[key](field) for key, field in fields.items() if key in _READERS
+    }
+    if "driver" in fields:  # A program that stands alone would not fit the driver.
+        settings.setdefault("hello", "")
+    if "support" in fields:
+        settings["support"] = _support(fields["support"], folder)
+    toolchain = known.get(name, Toolchain(name, name))._replace(**settings)
+    places = [path.parent / toolchain.driver for path in toolchain.support]
+    if toolchain.driver and not any(place.is_file() for place in places):
+        raise entry.error(
+            f"The driver '{toolchain.driver}' is not a support file.",
+            "List it under `support:` too.",
+        )
+    return toolchain
 
 
 def _support(node: Node, folder: Path) -> tuple[Path, ...]:
@@ -88,15 +91,18 @@ def _support(node: Node, folder: Path) -> tuple[Path, ...]:
 
 
 @cache
-def bundled_toolchains() -> Mapping[str, Toolchain]:
+def bundled_toolchains(only: str = "") -> Mapping[str, Toolchain]:
     table = Path(__file__).with_name(TABLE_NAME)
-    return extend_toolchains({}, read_yaml(table, "the toolchains"), table.parent)
+    node = read_yaml(table, "the toolchains")
+    if only:
+        return {only: _read_toolchain({}, node.entries()[only], table.parent)}
+    return extend_toolchains({}, node, table.parent)
 
 
-def course_toolchains(specs: Path) -> Mapping[str, Toolchain]:
+def course_toolchains(specs: Path, only: str = "") -> Mapping[str, Toolchain]:
     """The bundled toolchains, with those in a course's `specs/toolchains.yaml`."""
     if not (specs / TABLE_NAME).is_file():
-        return bundled_toolchains()
+        return bundled_toolchains(only)
     table = read_yaml(specs / TABLE_NAME, "the toolchains")
     return extend_toolchains(bundled_toolchains(), table, specs)
 

@@ -115,9 +115,12 @@ def install(screen: Screen, keyboard: Keyboard) -> None:
     run_command = os.system
 
     def system(command: str) -> int:
-        """Clearing the screen works alike on every system, whichever the student wrote for."""
-        if set(str(command).lower().split()) <= {"cls", "clear", "||", "&&", "cls||clear"}:
+        """The console's own commands work alike, whichever system the student wrote for."""
+        first = [*str(command).lower().split(), ""][0]
+        if first in ("cls", "clear", "cls||clear", "clear||cls"):
             screen.write(_CLEAR_SCREEN)
+            return 0
+        if first in ("", "pause", "color", "title", "chcp", "mode"):
             return 0
         screen.flush()
         return run_command(command)

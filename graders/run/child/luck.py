@@ -5,6 +5,7 @@ import os
 import random
 import sys
 import time
+from collections.abc import Callable
 
 _NEW_YEAR_2027 = 1_798_761_600.0
 
@@ -17,7 +18,7 @@ class Luck:
 
     def __init__(self) -> None:
         self._entropy = random.Random(0)
-        self._now = _NEW_YEAR_2027
+        self._now, self._skipped = _NEW_YEAR_2027, 0.0
         self._main_thread = _thread.get_ident()
         self._real_sleep = time.sleep
         seed_with = random.Random.seed
@@ -29,6 +30,8 @@ class Luck:
         random.seed = vars(random)["_inst"].seed
         os.urandom = vars(random)["_urandom"] = self._entropy.randbytes
         vars(time).update(sleep=self._sleep, time=self._time, time_ns=self._time_ns)
+        for name in ("monotonic", "perf_counter"):
+            setattr(time, name, self._with_pauses(getattr(time, name)))
 
     def begin(self, seed: int) -> None:
         self._entropy.seed(seed)
@@ -45,7 +48,12 @@ class Luck:
             self._real_sleep(seconds)
         elif _other_threads_run():
             self._real_sleep(min(seconds, 0.05))
+        self._skipped += seconds
         self.advance(seconds)
+
+    def _with_pauses(self, clock: Callable[[], float]) -> Callable[[], float]:
+        """Or a loop that sleeps until this clock says so would spin, and look like a hang."""
+        return lambda: clock() + self._skipped
 
     def _time(self) -> float:
         self.advance(0.001)

@@ -1,0 +1,3 @@
+name = input("Name: ")
+print(f"Hello, {name}!")
+print('Psst.')

@@ -1,0 +1,3 @@
+name = input("Name: ")
+print(f"Hello, {name}!")
+1 / 0
