@@ -42,6 +42,13 @@ def test_a_clean_run_and_a_typo_each_fit_on_one_screen(path, status):
     assert done.stdout.split("\n")[1].startswith("Score: ")
 
 
+def test_a_long_path_does_not_push_the_score_down(tmp_path):
+    path = write(tmp_path / ("long " * 30) / "Project4.py", WORDLE.read_text("utf-8"))
+    title, score, *_ = run_grade(path).stdout.split("\n")
+    assert title.endswith("/Project4.py") and len(title) == 80
+    assert score.startswith("Score: 100")
+
+
 def test_verbose_shows_every_case():
     text = run_grade(WORDLE, "-v").stdout
     assert all(case.name in " ".join(text.split()) for case in graders.grade(WORDLE).cases)

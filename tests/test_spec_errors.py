@@ -26,6 +26,8 @@ CODE = SOUND + "rubric:\n  codes:\n    X:\n      means: m\n"
         (START + "    transcript:\n      a\n      b", 4, "joins the lines", "transcript: |"),
         (SOUND + "title: Project #4", 6, "cuts 'title' off", "quotes"),
         (START + "\ttranscript: x", 4, "not valid YAML", "tab"),
+        (f"```yaml\n{SOUND}```", 1, "not valid YAML", "Remove the ```"),
+        (SOUND.replace(": 1", ":\u00a01"), 2, "not valid YAML", "no-break space"),
         (START + "    call: f(", 4, "not a Python expression", "such as"),
         (START + "    call: f({'a': 1})", 4, "not valid YAML", "quotes"),
         (START + "    returns: 1", 4, "needs a call", "call:"),

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from graders.judge.finding import FAILED, INCONCLUSIVE, PASSED, CaseResult, Finding
 from graders.report import phrases
 from graders.report.evidence import dialogue_lines, finding_lines
-from graders.report.layout import Line, Span, as_plain, paragraph
+from graders.report.layout import WIDTH, Line, Span, as_plain, cells, clipped, paragraph
 from graders.score.report import Charge, Report
 from graders.text import amount, counted, listed
 
@@ -53,8 +53,18 @@ def _body(report: Report, every_finding: bool) -> Iterator[Line]:
         yield from said
 
 
+def _title(report: Report) -> str:
+    """One line, so that the score is always the second. Of a long path, the end says most."""
+    title, path = f"{clipped(report.title, 40)}: ", clipped(report.submission, 10_000)
+    if cells(title + path) <= WIDTH:
+        return title + path
+    while cells(f"{title}[…]{path}") > WIDTH:
+        path = path[1:]
+    return f"{title}[…]{path}"
+
+
 def _heading(report: Report) -> Iterator[Line]:
-    yield from paragraph(f"{report.title}: {report.submission}", style="dim")
+    yield [Span(_title(report), "dim")]
     if report.score is None:
         yield from paragraph(report.reason, lead=[Span("No grade: ", "bold yellow")])
         return

@@ -248,6 +248,10 @@ def _explain(error: yaml.MarkedYAMLError, text: str, file: str) -> SpecError:
     indent = re.match(r"\s*", lines[number])
     if indent and indent[0].strip(" "):
         fix = "Indent with ordinary spaces: this line has a tab or a no-break space."
+    elif "\xa0" in "".join(lines[max(number - 1, 0) : number + 1]):
+        fix = "Retype the spaces here and on the line above: one is a no-break space."
+    elif lines[number].startswith("```"):
+        fix = "Remove the ``` lines that were pasted with it."
     elif lines[number].startswith(("<<<<<<<", "=======", ">>>>>>>")):
         fix = "Finish the merge: keep the lines that you want and remove the conflict markers."
     else:
