@@ -179,7 +179,12 @@ def test_unreadable_seaman_output_goes_to_a_grader(graded, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "change", [("if letter in guesses", "if letter not in guesses"), ('print("Word:",', 'max("",')]
+    "change",
+    [
+        ("if letter in guesses", "if letter not in guesses"),
+        ('print("Word:",', 'max("",'),
+        ("        show(word, guesses, misses)\n", ""),
+    ],
 )
 def test_a_seaman_that_shows_no_place_is_charged(graded, tmp_path, change):
     text = edited(ROOT / "reference/seaman/seaman.py", change)

@@ -60,9 +60,11 @@ def _explain(game: Game, manner: Manner) -> NoReturn:
 
 def _hides_the_place(game: Game, manner: Manner) -> bool:
     """In any wording: a hit reads alike wherever its letter stands, though we are in the game."""
-    outputs = []
+    outputs, shows_blanks = [], True
     for word in (_OTHER_WORD, "halle", WORD):
         match = Match(game, manner, word)
+        # Blanks that match words of two lengths are a mask, and no part of a drawing.
+        shows_blanks &= any(shows(match.opening, "_" * len(word), blank) for blank in "_-")
         outputs.append(match.guess(FIRST_HIT) if game.waiting else "")
     miss, elsewhere, hit = outputs
-    return miss != hit == elsewhere
+    return hit == elsewhere and (shows_blanks or miss != hit)
