@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import textwrap
@@ -19,6 +20,9 @@ from graders.spec.load import load_spec
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLES = ROOT / "student_samples"
 WORDLE = SAMPLES / "wordle/clean/plain/Project4.py"
+
+# A background job ignores Ctrl-C, and the commands that we interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150

@@ -80,7 +80,9 @@ if sys.platform == "linux":
 
         def _identity_for(self, readable: Sequence[str]) -> tuple[int, bool]:
             """The user to become (0 for none), and whether it must be let past file modes."""
-            if not self._spare_user or all(map(identity.open_to_all, (*readable, self._workspace))):
+            # A build's folder is closed to others, but it is the user's own.
+            shared = [path for path in readable if not path.startswith(self._workspace)]
+            if not self._spare_user or all(map(identity.open_to_all, (*shared, self._workspace))):
                 return self._spare_user, False
             return (self._spare_user, True) if self._lends else (0, False)
 
