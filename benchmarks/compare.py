@@ -1,12 +1,13 @@
 """Times grade beside check50, pytest with pexpect, and gradescope-utils.
 
-Usage: python benchmarks/compare.py [--runs N] [--only TEXT] [--peers FOLDER]
+Usage: python benchmarks/compare.py [--runs N] [--class-rounds N] [--only TEXT] [--peers FOLDER]
 
 Each tool is installed in an environment of its own. The runs are interleaved, each is a whole
 process, and each must reach the right verdict. grade runs all of its cases, contained.
 """
 
 import argparse
+import csv
 import json
 import os
 import shutil
@@ -44,7 +45,7 @@ TRIALS = {
         1,
     ),
 }
-ENDLESS_SECONDS, PATIENCE, CLASS_SIZE, CHECK50_CLASS_SIZE, CLASS_FACTOR = 3, 30, 200, 20, 8
+ENDLESS_SECONDS, PATIENCE, CLASS_SIZE, CHECK50_CLASS, CLASS_FACTOR = 3, 30, 200, 20, 8
 
 
 def install(folder: Path, tool: str) -> list[object]:
@@ -98,25 +99,39 @@ def one_submission(commands: dict[str, list[object]], scratch: Path, runs: int, 
     return met
 
 
-def whole_class(commands: dict[str, list[object]], scratch: Path) -> bool:
+def whole_class(commands: dict[str, list[object]], scratch: Path, rounds: int) -> bool:
     folder = laid_out(scratch, "Wordle")
     for number in range(CLASS_SIZE):
         student = scratch / "class" / f"student {number}"
         student.mkdir(parents=True)
         (student / WORDLE.name).write_bytes(WORDLE.read_bytes() + f"\nNUMBER = {number}\n".encode())
-    seconds, done = timed([commands["grade"][0], "class", "class", "--out", "results"], scratch)
-    done.check_returncode()
-    start = time.perf_counter()
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(lambda _: run(commands["check50"], folder, True), range(CHECK50_CLASS_SIZE)))
-    ours, theirs = CLASS_SIZE / seconds, CHECK50_CLASS_SIZE / (time.perf_counter() - start)
-    print(f"\nA class, a second: grade {ours:.1f}, check50 {theirs:.2f}: {ours / theirs:.1f} times")
+
+    def grade_rate(out: str) -> float:
+        seconds, done = timed([commands["grade"][0], "class", "class", "--out", out], scratch)
+        done.check_returncode()
+        with (scratch / out / "grades.csv").open(encoding="utf-8-sig") as table:
+            if [float(row["score"]) for row in csv.DictReader(table)] != [100] * CLASS_SIZE:
+                sys.exit("grade class gave a wrong verdict.")
+        return CLASS_SIZE / seconds
+
+    def check50_rate() -> float:
+        start = time.perf_counter()
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(lambda _: run(commands["check50"], folder, True), range(CHECK50_CLASS)))
+        return CHECK50_CLASS / (time.perf_counter() - start)
+
+    rates = [(grade_rate(f"results {number}"), check50_rate()) for number in range(rounds)]
+    ours, theirs = map(median, zip(*rates, strict=True))
+    each = ", ".join(f"{one / other:.1f}" for one, other in rates)
+    print(f"\nSubmissions a second in a class: grade {ours:.1f}, check50 {theirs:.2f}")
+    print(f"That is {ours / theirs:.1f} times as many (round by round: {each}).")
     return ours >= CLASS_FACTOR * theirs
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Time grade beside its peers.")
     parser.add_argument("--runs", type=int, default=11)
+    parser.add_argument("--class-rounds", type=int, default=5, help="0 leaves the class out")
     parser.add_argument("--only", default="", help="only the trials whose name holds this text")
     parser.add_argument("--peers", type=Path, help="keep the environments in this folder")
     options = parser.parse_args()
@@ -125,6 +140,6 @@ if __name__ == "__main__":
         installed = {tool: install(homes, tool) for tool in TOOLS}
         results = [
             one_submission(installed, Path(name), options.runs, options.only),
-            whole_class(installed, Path(name)),
+            not options.class_rounds or whole_class(installed, Path(name), options.class_rounds),
         ]
     sys.exit(not all(results))
