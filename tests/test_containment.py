@@ -216,6 +216,32 @@ def test_student_code_reaches_nothing_outside(yard, who, stage):
     assert grader.leftovers() == []
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        "pass",
+        "open('new', 'w')",
+        "open('data/new', 'w')",
+        "open('data/in.txt', 'r+').write('X')",
+        "open('data/in.txt', 'a').write('X')",
+        "os.remove('data/in.txt')",
+        "os.rename('data/in.txt', 'data/moved')",
+        "os.remove('data/in.txt'); os.mkfifo('data/in.txt')",
+        "os.remove('data/in.txt'); os.symlink('/dev/zero', 'data/in.txt')",
+        "os.remove('data/in.txt'); os.rmdir('data'); os.symlink('.', 'data')",
+    ],
+)
+def test_no_case_finds_what_an_earlier_one_left(custom, launcher, change):
+    case = "{files: {data/in.txt: given}, transcript: 'data main.py in.txt given'}"
+    program = f"""
+        import os
+        print(*sorted(os.listdir()), *os.listdir('data'), open('data/in.txt').read(9))
+        {change}
+    """
+    assert custom(f"cases:\n  first: {case}\n  second: {case}", program).passed
+    assert list(launcher.workspace.iterdir()) == []
+
+
 def test_a_run_cannot_change_its_build(custom):
     spec = "toolchains: {bash: {run: 'bash {main} {build}'}}\n" + SAYS_OK
     assert custom(

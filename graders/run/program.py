@@ -1,18 +1,17 @@
 """A submission made ready to run: laid out, built once, and started afresh for each case."""
 
 import os
-import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
 from graders.errors import CannotGradeError
 from graders.intake.submission import Submission
 from graders.run import python_source
-from graders.run.child.tidy import remove_tree
 from graders.run.commands import Commands, built_names
 from graders.run.recording import How, Recording
+from graders.run.scratch import Scratch
 from graders.run.session import Session
 from graders.run.start import Start, host_job
 from graders.run.system.launch import ENVIRONMENT, Launch, Launcher
@@ -45,7 +44,8 @@ class Program:
         self._hidden = sorted(str(path.resolve()) for path in secrets)
         self._prompts: set[bytes] = set()
         self._build_folder: Path | None = None
-        self._run_folder: Path | None = None
+        self._scratches: list[Scratch] = []
+        self._run_scratch = self._new_scratch()
         self._session: Session | None = None
         self._commands: Commands | None = None
         self.built_as = built_names(submission)
@@ -69,6 +69,7 @@ class Program:
             return None
         twin = Program(self.submission, self._limits, self._launcher.spare, self._secrets)
         twin.program_code, twin.module_code = self.program_code, self.module_code
+        self._scratches += twin._scratches
         return twin
 
     def limits_for(self, case: Case) -> Limits:
@@ -81,8 +82,8 @@ class Program:
         if self._toolchain.hosted:
             return None
         shims = {f".bin/{name}": f"#!/bin/sh\n{line}\n" for name, line in _WINDOWS_COMMANDS.items()}
-        folder = self._lay_out(self._files | {name: text.encode() for name, text in shims.items()})
-        self._build_folder = folder
+        files = self._files | {name: text.encode() for name, text in shims.items()}
+        folder = self._build_folder = self._new_scratch().holding(files)
         self._commands = Commands(self.submission, self._tools.paths, folder)
         for name in (*shims, self.built_as[self.submission.main]):
             (folder / name).chmod(0o755)
@@ -122,8 +123,7 @@ class Program:
         files = self._files | {name: text.encode() for name, text in case.files.items()}
         limits = self.limits_for(case)
         limits = limits._replace(disk=limits.disk + sum(map(len, files.values())))
-        launch = self._launch(self._lay_out(files, self._run_folder), limits, start.deadline)
-        self._run_folder = launch.folder
+        launch = self._launch(self._run_scratch.holding(files), limits, start.deadline)
         if self._commands:
             launch = launch._replace(command=[*self._commands.run(), *case.args])
         else:
@@ -137,20 +137,12 @@ class Program:
     def close(self) -> None:
         if self._session:
             self._session.finish()
-        if self._build_folder:
-            remove_tree(str(self._build_folder))
+        for scratch in self._scratches:
+            scratch.remove()
 
-    def _lay_out(self, files: Mapping[str, bytes], last: Path | None = None) -> Path:
-        """A new folder. It takes the last one's name if it can, which saves the server work."""
-        if last and not os.path.lexists(last):
-            (folder := last).mkdir(0o700)
-        else:
-            folder = Path(tempfile.mkdtemp(dir=self._launcher.workspace))
-        for name, data in files.items():
-            if "/" in name:
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(data)
-        return folder
+    def _new_scratch(self) -> Scratch:
+        self._scratches.append(Scratch(self._launcher.workspace))
+        return self._scratches[-1]
 
     def _launch(self, folder: Path, limits: Limits, deadline: float) -> Launch:
         build = [str(self._build_folder)] if self._build_folder else []

@@ -7,7 +7,6 @@ import stat
 from collections.abc import Collection
 from pathlib import Path
 
-from graders.run.child.tidy import remove_tree
 from graders.run.recording import Ending, How, Recording, Step
 from graders.run.system.launch import Launch, Launcher, Pause
 from graders.text import decode
@@ -53,7 +52,7 @@ class Session:
         self._advance(line, echoed)
 
     def finish(self) -> Recording:
-        """Stop the program if it still runs, and clear up after it."""
+        """Stop the program if it still runs."""
         self._close()
         waited_at = tuple(filter(None, [self.steps[-1].waited_at]))
         ending = self.ending or Ending(How.WAITING, frames=waited_at)
@@ -68,8 +67,6 @@ class Session:
                 for name in self._collect
                 if (text := _read_result(self._launch.folder, name)) is not None
             }
-            if self._launch.interactive:
-                remove_tree(str(self._launch.folder))
 
     def _advance(self, typed: str | None, echoed: bool) -> None:
         pause = self._process.advance()

@@ -4,10 +4,11 @@ import ctypes
 import os
 import stat
 import struct
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from graders.run.child.linux import call, prctl
+from graders.run.child.linux import call, prepared, prepared_prctl
 
 _CHOWN, _DAC_OVERRIDE, _DAC_READ_SEARCH, _KILL, _SETGID, _SETUID, _SETPCAP = 0, 1, 2, 5, 6, 7, 8
 _TO_CHANGE_USER = (_CHOWN, _DAC_OVERRIDE, _KILL, _SETGID, _SETUID, _SETPCAP)
@@ -52,16 +53,16 @@ def open_to_all(path: str) -> bool:
     return True
 
 
-def become(user: int, keep_reading: bool) -> None:
+def steps_to_become(user: int, keep_reading: bool) -> Iterator[Callable[[], object]]:
     """Become the user (0: stay as is) with no capability, or only that of reading past modes."""
     if user:
         if keep_reading:
-            prctl(_PR_SET_SECUREBITS, _NO_SETUID_FIXUP)
-        os.setgroups([])
-        os.setresgid(user, user, user)
-        os.setresuid(user, user, user)
-        prctl(_PR_SET_DUMPABLE, 1)
+            yield prepared_prctl(_PR_SET_SECUREBITS, _NO_SETUID_FIXUP)
+        yield partial(os.setgroups, ())
+        yield partial(os.setresgid, user, user, user)
+        yield partial(os.setresuid, user, user, user)
+        yield prepared_prctl(_PR_SET_DUMPABLE, 1)
     kept = keep_reading << _DAC_READ_SEARCH
-    call("capset", _HEADER, struct.pack("6I", kept, kept, kept, 0, 0, 0))
+    yield prepared("capset", _HEADER, struct.pack("6I", kept, kept, kept, 0, 0, 0))
     if keep_reading:
-        prctl(_PR_CAP_AMBIENT, _AMBIENT_RAISE, _DAC_READ_SEARCH)
+        yield prepared_prctl(_PR_CAP_AMBIENT, _AMBIENT_RAISE, _DAC_READ_SEARCH)

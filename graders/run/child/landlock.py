@@ -3,9 +3,9 @@
 import os
 import stat
 import struct
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
-from graders.run.child.linux import call
+from graders.run.child.linux import call, prepared
 
 _CREATE, _ADD_RULE, _RESTRICT = 444, 445, 446
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
@@ -58,5 +58,5 @@ class Ruleset:
             os.close(target)
 
 
-def enforce(ruleset: int) -> None:
-    call("syscall", _RESTRICT, ruleset, 0)
+def step_to_enforce(ruleset: int) -> Callable[[], object]:
+    return prepared("syscall", _RESTRICT, ruleset, 0)

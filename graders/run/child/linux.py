@@ -2,28 +2,40 @@
 
 import ctypes
 import os
+from collections.abc import Callable
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _libc.syscall.restype = ctypes.c_long
 _PR_SET_CHILD_SUBREAPER = 36
 _PR_SET_NO_NEW_PRIVS = 38
+_Argument = int | bytes | ctypes.Array[ctypes.c_char] | None
 
 
-def call(function: str, *arguments: int | bytes | ctypes.Array[ctypes.c_char] | None) -> int:
-    widened = [ctypes.c_long(each) if isinstance(each, int) else each for each in arguments]
-    result: int = getattr(_libc, function)(*widened)
-    if result < 0:
-        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
-    return result
+def call(function: str, *arguments: _Argument) -> int:
+    return prepared(function, *arguments)()
 
 
-def prctl(option: int, second: int = 0, third: int | bytes = 0) -> int:
-    return call("prctl", option, second, third, 0, 0)
+def prepared(function: str, *arguments: _Argument) -> Callable[[], int]:
+    """The call, ready to be made. The server prepares once what every child then calls."""
+    target = getattr(_libc, function)
+    widened = tuple(ctypes.c_long(each) if isinstance(each, int) else each for each in arguments)
+
+    def checked() -> int:
+        result: int = target(*widened)
+        if result < 0:
+            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+        return result
+
+    return checked
+
+
+def prepared_prctl(option: int, second: int = 0, third: int | bytes = 0) -> Callable[[], int]:
+    return prepared("prctl", option, second, third, 0, 0)
 
 
 def adopt_orphans() -> None:
-    prctl(_PR_SET_CHILD_SUBREAPER, 1)
+    prepared_prctl(_PR_SET_CHILD_SUBREAPER, 1)()
 
 
 def forbid_new_privileges() -> None:
-    prctl(_PR_SET_NO_NEW_PRIVS, 1)
+    prepared_prctl(_PR_SET_NO_NEW_PRIVS, 1)()

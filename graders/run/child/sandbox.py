@@ -2,7 +2,9 @@
 
 import resource
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 if sys.platform == "linux":
@@ -15,24 +17,22 @@ def secure_server() -> None:
         linux.forbid_new_privileges()
 
 
-def entrance(settings: dict[str, Any]) -> Callable[[Sequence[int]], None]:
-    """Made in the server, once for each setting. A child calls it with its Landlock ruleset."""
-    user, keep_reading, guards = settings["linux"] or (0, False, None)
+def entrance(settings: dict[str, Any], ruleset: int | None) -> list[Callable[[], object]]:
+    """The steps that a child takes. The server works them out, once for each setting."""
+    limit = resource.setrlimit if sys.platform == "linux" else _limit_if_allowed
+    steps: list[Callable[[], object]] = [
+        partial(limit, kind, (most, most)) for kind, most in settings["limits"]
+    ]
     if sys.platform == "linux":
-        call_filter = seccomp.Filter(*guards) if guards else None
+        user, keep_reading, guards = settings["linux"]
+        steps += identity.steps_to_become(user, keep_reading)
+        if ruleset is not None:
+            steps.append(landlock.step_to_enforce(ruleset))
+        if guards:
+            steps.append(seccomp.Filter(*guards).enforce)
+    return steps
 
-    def enter(rulesets: Sequence[int]) -> None:
-        for kind, limit in settings["limits"]:
-            try:
-                resource.setrlimit(kind, (limit, limit))
-            except (ValueError, OSError):
-                if sys.platform == "linux":  # macOS refuses some.
-                    raise
-        if sys.platform == "linux":
-            identity.become(user, keep_reading)
-            for ruleset in rulesets:
-                landlock.enforce(ruleset)
-            if call_filter:
-                call_filter.enforce()
 
-    return enter
+def _limit_if_allowed(kind: int, limits: tuple[int, int]) -> None:
+    with suppress(ValueError, OSError):  # macOS refuses some.
+        resource.setrlimit(kind, limits)

@@ -4,8 +4,9 @@ import ctypes
 import errno
 import os
 import struct
+from collections.abc import Mapping
 
-from graders.run.child.linux import prctl
+from graders.run.child.linux import prepared_prctl
 
 # Each processor's audit number, and its column in the tables below.
 _PROCESSORS = {"x86_64": (0xC000003E, 0), "aarch64": (0xC00000B7, 1)}
@@ -101,13 +102,14 @@ _LOAD, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x15, 0x35, 0x06
 _ALLOW, _FAIL = 0x7FFF0000, 0x00050000
 _PR_SET_SECCOMP, _MODE_FILTER = 22, 2
 _X32_CALLS = 0x40000000
+_CALLS_A_GROUP = 9
 
 
 def available() -> bool:
     if os.uname().machine not in _PROCESSORS or struct.calcsize("P") != 8:
         return False
     try:
-        prctl(_PR_SET_SECCOMP, _MODE_FILTER, 0)
+        prepared_prctl(_PR_SET_SECCOMP, _MODE_FILTER, 0)()
     except OSError as error:  # A kernel that takes filters faults on the missing one.
         return error.errno == errno.EFAULT
     return False
@@ -117,62 +119,78 @@ def _step(code: int, value: int, if_so: int = 0, if_not: int = 0) -> bytes:
     return struct.pack("HBBI", code, if_so, if_not, value & 0xFFFFFFFF)
 
 
-def _any_of(values: list[int], action: int) -> bytes:
-    """Return `action` if the loaded word is among the values, else carry on."""
-    tests = [
-        _step(_IF_EQUAL, value, len(values) - index - 1, index == len(values) - 1)
-        for index, value in enumerate(values)
-    ]
-    return b"".join(tests) + _step(_RETURN, action)
+def _fail(error: int) -> bytes:
+    return _step(_RETURN, _FAIL | error)
 
 
-def _by_argument(calls: list[int], argument: int, values: list[int], allow: bool) -> bytes:
-    matched, otherwise = (_ALLOW, _FAIL | errno.EPERM)[:: 1 if allow else -1]
-    body = _step(_LOAD, 16 + 8 * argument) + _any_of(values, matched) + _step(_RETURN, otherwise)
-    tests = [
-        _step(_IF_EQUAL, call, len(calls) - index - 1, len(body) // 8 * (index == len(calls) - 1))
-        for index, call in enumerate(calls)
-    ]
-    return b"".join(tests) + body
+def _by_argument(argument: int, values: list[int], allow: bool) -> bytes:
+    """Allow the call only if, or else only unless, the argument is among the values."""
+    tests = [_step(_IF_EQUAL, value, len(values) - index) for index, value in enumerate(values)]
+    otherwise, matched = (_fail(errno.EPERM), _step(_RETURN, _ALLOW))[:: 1 if allow else -1]
+    return b"".join([_step(_LOAD, 16 + 8 * argument), *tests, otherwise, matched])
+
+
+def _by_call(answers: Mapping[int, bytes]) -> bytes:
+    """Jump to the loaded call's answer, or allow it. The answers follow, in the order given.
+
+    The calls are searched in groups: on entry the kernel tries a filter on every call there is.
+    """
+    calls, distinct = sorted(answers), list(dict.fromkeys(answers.values()))
+    groups = [calls[at : at + _CALLS_A_GROUP] for at in range(0, len(calls), _CALLS_A_GROUP)]
+    starts, start = {}, len(calls) + 2 * len(groups) + 1
+    for answer in distinct:
+        starts[answer], start = start, start + len(answer) // 8
+    steps: list[bytes] = []
+    for group in groups:
+        steps.append(_step(_IF_AT_LEAST, group[-1] + 1, len(group) + 1))
+        for call in group:
+            steps.append(_step(_IF_EQUAL, call, starts[answers[call]] - len(steps) - 1))
+        steps.append(_step(_RETURN, _ALLOW))
+    return b"".join([*steps, _step(_RETURN, _ALLOW), *distinct])
 
 
 class Filter:
     def __init__(self, guard_truncate: bool, guard_signals: bool) -> None:
-        audit, self._column = _PROCESSORS[os.uname().machine]
-        self._guard_signals = guard_signals
+        audit, column = _PROCESSORS[os.uname().machine]
         refused = [*_REFUSED.values(), *[_TRUNCATE] * guard_truncate]
         refused += [_PIDFD_SEND_SIGNAL] * guard_signals
-        self._steps = b"".join(
+        table = [
+            (refused, _fail(errno.EPERM)),
+            (list(_UNSUPPORTED.values()), _fail(errno.ENOSYS)),
+            ([_FALLOCATE], _fail(errno.EOPNOTSUPP)),
+            (list(_IGNORED.values()), _fail(0)),
+            (list(_ON_ITSELF_ONLY.values()), _by_argument(0, [0], allow=True)),
+            # A datagram pair could still send to a named socket.
+            ([_SOCKETPAIR], _by_argument(1, _STREAMS, allow=True)),
+            ([_FCNTL], _by_argument(1, list(_SET_OWNER), allow=False)),
+            ([_IOCTL], _by_argument(1, list(_BAD_IOCTLS), allow=False)),
+            # Last, since `enforce` writes the process's own id over the program's end.
+            (list(_SIGNALS.values()) * guard_signals, _own_signals_only(0)),
+        ]
+        answers = {call[column]: answer for calls, answer in table for call in calls}
+        answers.pop(_ABSENT, None)
+        steps = b"".join(
             [
                 _step(_LOAD, 4),
                 _step(_IF_EQUAL, audit, 1, 0),
-                _step(_RETURN, _FAIL | errno.ENOSYS),
+                _fail(errno.ENOSYS),
                 _step(_LOAD, 0),
                 _step(_IF_AT_LEAST, _X32_CALLS, 0, 1),
-                _step(_RETURN, _FAIL | errno.ENOSYS),
-                _any_of(self._numbers(*refused), _FAIL | errno.EPERM),
-                _any_of(self._numbers(*_UNSUPPORTED.values()), _FAIL | errno.ENOSYS),
-                _any_of(self._numbers(_FALLOCATE), _FAIL | errno.EOPNOTSUPP),
-                _any_of(self._numbers(*_IGNORED.values()), _FAIL),
-                _by_argument(self._numbers(*_ON_ITSELF_ONLY.values()), 0, [0], allow=True),
-                # A datagram pair could still send to a named socket.
-                _by_argument(self._numbers(_SOCKETPAIR), 1, _STREAMS, allow=True),
-                _by_argument(self._numbers(_FCNTL), 1, list(_SET_OWNER), allow=False),
-                _by_argument(self._numbers(_IOCTL), 1, list(_BAD_IOCTLS), allow=False),
+                _fail(errno.ENOSYS),
+                _by_call(answers),
             ]
         )
-        self._assemble()
-
-    def _numbers(self, *calls: tuple[int, int]) -> list[int]:
-        return [each[self._column] for each in calls if each[self._column] != _ABSENT]
+        self._guard_signals = guard_signals
+        self._program = ctypes.create_string_buffer(steps, len(steps))
+        header = struct.pack("HP", len(steps) // 8, ctypes.addressof(self._program))
+        self._install = prepared_prctl(_PR_SET_SECCOMP, _MODE_FILTER, header)
 
     def enforce(self) -> None:
-        if self._guard_signals:  # This part needs the process's own id.
-            own = [0, os.getpid(), -os.getpid()]
-            self._assemble(_by_argument(self._numbers(*_SIGNALS.values()), 0, own, allow=True))
-        prctl(_PR_SET_SECCOMP, _MODE_FILTER, self._header)
+        if self._guard_signals:
+            answer = _own_signals_only(os.getpid())
+            self._program.raw = self._program.raw[: -len(answer)] + answer
+        self._install()
 
-    def _assemble(self, more: bytes = b"") -> None:
-        steps = self._steps + more + _step(_RETURN, _ALLOW)
-        self._program = ctypes.create_string_buffer(steps)
-        self._header = struct.pack("HP", len(steps) // 8, ctypes.addressof(self._program))
+
+def _own_signals_only(process: int) -> bytes:
+    return _by_argument(0, [0, process, -process], allow=True)

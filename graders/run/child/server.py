@@ -22,7 +22,7 @@ from graders.run.child.tidy import remove_tree
 from graders.run.child.wire import SET, START, STOP, framed, receive
 
 _CHANNEL = 3
-_ROOM_FOR_DESCRIPTORS = _socket.CMSG_SPACE(3 * 4)
+_ROOM_FOR_DESCRIPTORS = _socket.CMSG_SPACE(2 * 4)
 
 
 class _Setting(NamedTuple):
@@ -31,23 +31,25 @@ class _Setting(NamedTuple):
     folder: str
     command: list[str]
     environment: dict[str, str]
-    enter: Callable[[Sequence[int]], None]
+    ruleset: int | None
+    entrance: Sequence[Callable[[], object]]
 
 
 def serve(descriptor: int, workspace: str) -> NoReturn:
     control = _socket.socket(fileno=descriptor)
     sandbox.secure_server()
     host = Host(_CHANNEL, use_thread=False)
-    setting = _Setting("", [], {}, lambda _: None)
+    setting = _Setting("", [], {}, None, ())
     # Objects that the collector never visits are not copied after a fork.
     gc.freeze()
     try:
         while True:
             order, attached, _, _ = control.recvmsg(1, _ROOM_FOR_DESCRIPTORS)
+            descriptors = memoryview(attached[0][2]).cast("i").tolist() if attached else []
             if order == SET:
-                setting = _changed(setting, receive(descriptor))
+                setting = _changed(setting, receive(descriptor), *descriptors)
             elif order == START:
-                child = _start(setting, memoryview(attached[0][2]).cast("i").tolist(), host)
+                child = _start(setting, host, *descriptors)
                 try:
                     control.sendall(framed(child))
                     _wait_for_end(child, descriptor)
@@ -63,19 +65,20 @@ def serve(descriptor: int, workspace: str) -> NoReturn:
     os._exit(0)
 
 
-def _changed(old: _Setting, request: dict[str, Any]) -> _Setting:
+def _changed(old: _Setting, request: dict[str, Any], ruleset: int | None = None) -> _Setting:
+    if old.ruleset is not None:
+        os.close(old.ruleset)
     for name in old.environment.keys() - request["environment"].keys():
         del os.environ[name]
     os.environ.update(request["environment"])
-    enter = sandbox.entrance(request["sandbox"])
-    return _Setting(request["folder"], request["command"], request["environment"], enter)
+    steps = sandbox.entrance(request["sandbox"], ruleset)
+    return _Setting(request["folder"], request["command"], request["environment"], ruleset, steps)
 
 
-def _start(setting: _Setting, descriptors: list[int], host: Host) -> int:
-    terminal, channel, *rulesets = descriptors
+def _start(setting: _Setting, host: Host, terminal: int, channel: int) -> int:
     if child := os.fork():
-        for descriptor in descriptors:
-            os.close(descriptor)
+        os.close(terminal)
+        os.close(channel)
         return child
     try:
         os.setsid()
@@ -83,7 +86,8 @@ def _start(setting: _Setting, descriptors: list[int], host: Host) -> int:
         for standard in range(3):
             os.dup2(terminal, standard)
         os.chdir(setting.folder)
-        setting.enter(rulesets)
+        for step in setting.entrance:
+            step()
         channel = os.dup2(channel, _CHANNEL, inheritable=False)
         os.closerange(_CHANNEL + 1, 1024)
         if setting.command:

@@ -8,14 +8,16 @@ import resource
 import sys
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from graders.run.system.launch import Launch
+from graders.spec.model import Limits
 
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty")
 _MOST_OPEN_FILES = 256
-# Each run adds its folder and terminal to the ruleset, so it is made anew now and then.
-_RUNS_A_RULESET = 128
+# Each run adds its terminal to the ruleset, and pays for every rule, so it is made anew often.
+_RUNS_A_RULESET = 64
 
 
 class Containment:
@@ -26,14 +28,14 @@ class Containment:
 
     def prepare(self, launch: Launch, terminal: int) -> tuple[dict[str, object], list[int]]:
         """What `child.sandbox` needs: its settings, and the descriptors to send with them."""
-        return {"limits": _resource_limits(launch), "linux": None}, []
+        return {"limits": _resource_limits(launch.limits)}, []
 
     def close(self) -> None:
         """Release what the runs shared."""
 
 
-def _resource_limits(launch: Launch, *more: tuple[int, float]) -> list[tuple[int, int]]:
-    limits = launch.limits
+@lru_cache(maxsize=16)
+def _resource_limits(limits: Limits, *more: tuple[int, float]) -> list[tuple[int, int]]:
     wanted = [
         (resource.RLIMIT_CORE, 0),
         (resource.RLIMIT_CPU, 4 * limits.budget + limits.cpu + 1),
@@ -64,8 +66,9 @@ if sys.platform == "linux":
             # Reading past file modes is safe only while Landlock says which files.
             self._lends = bool(self._abi and self._filtered and identity.can_lend_reading())
             self._ruleset: landlock.Ruleset | None = None
-            self._prepared_for: object = None
-            self._runs = self._user = self._other_tasks = 0
+            self._paths: object = None
+            self._folder: Path | None = None
+            self._runs = self._rulesets_made = self._user = self._other_tasks = 0
             self._keep_reading = False
 
         def protections(self, readable: Sequence[str]) -> dict[str, bool]:
@@ -88,35 +91,42 @@ if sys.platform == "linux":
 
         def prepare(self, launch: Launch, terminal: int) -> tuple[dict[str, object], list[int]]:
             self._runs += 1
-            paths = launch.readable, launch.hidden
-            if paths != self._prepared_for or self._runs % _RUNS_A_RULESET == 0:
-                self._prepared_for = paths
-                self._user, self._keep_reading = self._identity_for(launch.readable)
-                self._other_tasks = _count_tasks(self._user or os.getuid())
-                self._renew_ruleset(launch)
+            if (launch.readable, launch.hidden) != self._paths or self._runs % _RUNS_A_RULESET == 0:
+                self._start_anew(launch)
+            if launch.folder != self._folder:
+                self._grant(launch.folder)
             if self._ruleset:
-                self._ruleset.allow_writing(str(launch.folder))
                 self._ruleset.allow_writing(os.ttyname(terminal))
             if self._user:
                 os.fchown(terminal, self._user, self._user)
-                _hand_over(str(launch.folder), self._user)
             # This counts all of the user's tasks, so it is a backstop: the watchdog counts exactly.
-            tasks = (resource.RLIMIT_NPROC, self._other_tasks + 4 * launch.limits.processes + 256)
+            tasks = self._other_tasks + 4 * launch.limits.processes + 256
             guards = (self._abi < landlock.WITH_TRUNCATE, self._abi < landlock.WITH_SIGNALS)
-            linux = (self._user, self._keep_reading, guards if self._filtered else None)
             settings: dict[str, object] = {
-                "limits": _resource_limits(launch, tasks),
-                "linux": linux,
+                "limits": _resource_limits(launch.limits, (resource.RLIMIT_NPROC, tasks)),
+                "linux": (self._user, self._keep_reading, guards if self._filtered else None),
+                "ruleset": self._rulesets_made,
             }
             return settings, [self._ruleset.descriptor] if self._ruleset else []
 
-        def _renew_ruleset(self, launch: Launch) -> None:
+        def _start_anew(self, launch: Launch) -> None:
             self.close()
+            self._paths, self._folder = (launch.readable, launch.hidden), None
+            self._user, self._keep_reading = self._identity_for(launch.readable)
+            self._other_tasks = _count_tasks(self._user or os.getuid())
             if self._abi:
                 self._ruleset = landlock.Ruleset(self._abi)
+                self._rulesets_made += 1
                 self._ruleset.allow_reading(launch.readable, launch.hidden)
                 for device in _DEVICES:
                     self._ruleset.allow_writing(device)
+
+        def _grant(self, folder: Path) -> None:
+            self._folder = folder
+            if self._ruleset:
+                self._ruleset.allow_writing(str(folder))
+            if self._user:
+                _hand_over(str(folder), self._user)
 
         def close(self) -> None:
             if self._ruleset:
@@ -124,9 +134,10 @@ if sys.platform == "linux":
                 self._ruleset = None
 
     def _hand_over(root: str, user: int) -> None:
-        for folder, _, names in os.walk(root):
-            for path in (folder, *(os.path.join(folder, name) for name in names)):
-                os.lchown(path, user, user)
+        os.lchown(root, user, user)
+        for folder, folders, names in os.walk(root):
+            for name in (*folders, *names):
+                os.lchown(os.path.join(folder, name), user, user)
 
     def _count_tasks(user: int) -> int:
         total = 0

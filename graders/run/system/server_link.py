@@ -19,15 +19,15 @@ class ServerLink:
         """Readable once the running program has ended."""
         return self._connection.fileno()
 
-    def start(self, setting: Mapping[str, object], descriptors: Sequence[int]) -> int:
-        """Start a program on a terminal, a side channel and a ruleset. Returns its process id."""
+    def start(
+        self, setting: Mapping[str, object], rulesets: Sequence[int], terminal: int, channel: int
+    ) -> int:
+        """Start a program, and return its process id. A new ruleset needs a new setting."""
         if setting != self._setting:
             self._setting = setting
-            self._send(wire.SET + wire.framed(setting))
-        try:
-            socket.send_fds(self._connection, [wire.START], descriptors)
-        except OSError:
-            raise CannotGradeError(_LOST) from None
+            self._send(wire.SET, rulesets)
+            self._send(wire.framed(setting))
+        self._send(wire.START, [terminal, channel])
         return int(self._reply())
 
     def stop(self) -> int:
@@ -38,9 +38,12 @@ class ServerLink:
     def close(self) -> None:
         self._connection.close()
 
-    def _send(self, data: bytes) -> None:
+    def _send(self, data: bytes, descriptors: Sequence[int] = ()) -> None:
         try:
-            self._connection.sendall(data)
+            if descriptors:
+                socket.send_fds(self._connection, [data], descriptors)
+            else:
+                self._connection.sendall(data)
         except OSError:
             raise CannotGradeError(_LOST) from None
 

@@ -48,7 +48,7 @@ class TerminalProcess:
                 "environment": dict(launch.environment),
                 "sandbox": sandbox,
             }
-            leader = link.start(setting, [self._terminal, theirs.fileno(), *rulesets])
+            leader = link.start(setting, rulesets, self._terminal, theirs.fileno())
         self._sources = [master, link.fileno()]
         self._confirm_start()
         family = Family(leader) if use_proc and has_proc() else None

@@ -1,0 +1,60 @@
+"""The folders in which a program is built and run."""
+
+import os
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from graders.run.child.tidy import remove_tree
+
+
+class Scratch:
+    """A folder that holds the given files and nothing else, whatever the last run did to it.
+
+    Most runs leave it as they found it, and checking that is cheaper than making it anew.
+    """
+
+    def __init__(self, workspace: Path) -> None:
+        self._workspace = workspace
+        self._folder: Path | None = None
+        self._files: Mapping[str, bytes] = {}
+        # Each path's mode, with a file's content or the number of names in a folder.
+        self._laid_out: dict[str, tuple[int, bytes | int]] = {}
+
+    def holding(self, files: Mapping[str, bytes]) -> Path:
+        if self._folder and files == self._files and self._is_untouched():
+            return self._folder
+        self.remove()
+        folder = self._folder = Path(tempfile.mkdtemp(dir=self._workspace))
+        folders = {folder}
+        for name, data in files.items():
+            path = folder / name
+            if "/" in name:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                folders.update(folder / above for above in Path(name).parents)
+            path.write_bytes(data)
+            self._laid_out[str(path)] = path.lstat().st_mode, data
+        # Outermost first, so that the check never follows a link left in a folder's place.
+        counted = {str(f): (f.lstat().st_mode, len(os.listdir(f))) for f in sorted(folders)}
+        self._files, self._laid_out = files, {**counted, **self._laid_out}
+        return folder
+
+    def remove(self) -> None:
+        if self._folder:
+            remove_tree(str(self._folder))
+        self._folder, self._files, self._laid_out = None, {}, {}
+
+    def _is_untouched(self) -> bool:
+        try:
+            return all(_is_still(path, *was) for path, was in self._laid_out.items())
+        except OSError:
+            return False
+
+
+def _is_still(path: str, mode: int, content: bytes | int) -> bool:
+    if os.lstat(path).st_mode != mode:
+        return False
+    if isinstance(content, int):
+        return len(os.listdir(path)) == content
+    with open(path, "rb", buffering=0) as file:
+        return file.read(len(content) + 1) == content
