@@ -8,12 +8,12 @@ from pathlib import Path
 
 import yaml
 
-from graders.author.batch import grade_all
 from graders.author.course import references_of
 from graders.author.mutants import fates_of, mutants_of
 from graders.author.verify import Check, run_checks
 from graders.spec.catalog import BUNDLED
 from graders.spec.load import SPEC_NAME, load_spec
+from graders.workers.batch import grade_all
 
 EXCUSES = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
 TARGET = 0.95

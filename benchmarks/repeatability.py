@@ -13,12 +13,12 @@ from contextlib import nullcontext
 
 from harness import SAMPLES, busy_cores
 
-from graders.author.batch import grade_all
 from graders.author.samples import samples_in, spelled, verdict_of
 from graders.intake.upload import read_upload
 from graders.report.text import render
 from graders.spec.catalog import find_spec
 from graders.spec.load import load_spec
+from graders.workers.batch import grade_all
 
 
 def main() -> int:

@@ -5,28 +5,13 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
-from graders.errors import UsageError, suggest
 from graders.intake.upload import read_upload
 from graders.pipeline import Settings, assess_upload, choose_spec
 from graders.run.system import open_launcher
-from graders.score.decisions import Decisions
+from graders.score.decisions import confirming
 from graders.score.redact import for_student
 from graders.score.report import Report
 from graders.score.rubric import score
-from graders.spec.model import Spec
-
-
-def confirming(spec: Spec, codes: Iterable[str]) -> Decisions:
-    """The decision to charge these codes where they are proposed."""
-    confirmed = set()
-    for code in (each for text in codes for each in text.replace(",", " ").split()):
-        known = code if code in spec.rubric.codes else code.upper()
-        if known not in spec.rubric.codes:
-            raise UsageError(
-                f"{spec.name} has no code '{code}'. {suggest(code, spec.rubric.codes)}"
-            )
-        confirmed.add(known)
-    return Decisions(confirm=frozenset(confirmed))
 
 
 def grade(

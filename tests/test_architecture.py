@@ -3,6 +3,7 @@
 import ast
 import re
 import sys
+from graphlib import TopologicalSorter
 
 import pytest
 from conftest import ROOT
@@ -17,11 +18,8 @@ LAYERS = [
     {"judge"},
     {"score"},
     {"report", "pipeline"},
-    {"api"},
-    {"cohort"},
-    {"author"},
-    {"packaging"},
-    {"pytest_plugin_items"},
+    {"api", "workers", "packaging"},
+    {"cohort", "author"},
     {"cli", "pytest_plugin"},
     {"__init__", "__main__"},
 ]
@@ -48,6 +46,16 @@ def test_no_import_points_back():
             if top == "graders" and other not in (part, "__version__", ""):
                 backward += [f"{path.name} imports {name}"] * (RANK[other] >= RANK[part])
     assert backward == []
+
+
+def test_no_modules_import_each_other():
+    names = {".".join(p.relative_to(ROOT).with_suffix("").parts): p for p in MODULES}
+    graph = {
+        name: {each for full in imports_of(path) for each in (full, full.rpartition(".")[0])}
+        for name, path in names.items()
+    }
+    # Raises CycleError, which names the modules.
+    assert set(TopologicalSorter(graph).static_order()) >= set(names)
 
 
 def test_the_students_side_imports_nothing_of_the_graders():

@@ -6,8 +6,10 @@ import sys
 import time
 
 import pytest
-from conftest import ROOT, SAMPLES, run_grade, write
+from conftest import ROOT, SAMPLES, need, run_grade, write
 from test_class_kit import CHATTY, GOOD, SPEC, TYPO, Course, command, lay_out, zipped
+
+from graders.workers import cores
 
 REFEREED = SPEC.replace("cases:", "cases:\n  judged: {referee: judge}")
 
@@ -64,7 +66,7 @@ def test_a_worker_that_dies_or_sticks_loses_one_result_which_is_tried_again(tmp_
                 "sticks" in text and time.sleep(100)
         """,
     )
-    monkeypatch.setattr("graders.cohort.pool._Worker.waited", property(_is_sticking))
+    monkeypatch.setattr("graders.workers.pool._Worker.waited", property(_is_sticking))
     course.grade("--jobs", 1)
     assert course.column("score") == {"dies": "", "fine": "100", "sticks": "", "well": "100"}
     assert "did not end" in course.column("reason")["sticks"]
@@ -208,3 +210,21 @@ def test_misuse_is_told_and_overwrites_nothing(tmp_path):
         assert (run.status, message in run.said) == (2, True), run.said
     assert own.read_text() == "precious"
     assert not course.out.exists()
+
+
+@pytest.mark.parametrize(
+    ("workers", "taken", "core"),
+    [(1, [], None), (3, [], 4), (3, [4], 6), (5, [4, 6, 7], 4), (5, [4, 4, 7, 7], 6)],
+)
+def test_workers_are_spread_over_the_cores_once_they_fill_them(monkeypatch, workers, taken, core):
+    monkeypatch.setattr(cores, "usable_cores", lambda: [4, 6, 7])
+    assert cores.core_for_next(workers, taken) == core
+
+
+def test_a_workers_programs_share_its_core(tmp_path):
+    need(sys.platform == "linux", "Linux")
+    count = len(cores.usable_cores())
+    program = f"import os\nassert len(os.sched_getaffinity(0)) == 1\n{GOOD}"
+    course = Course(tmp_path, {f"s{n}.py": f"{program}# {n}" for n in range(count)})
+    course.grade()
+    assert list(course.column("score").values()) == ["100"] * count

@@ -6,7 +6,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from graders.author.batch import GradeAll
 from graders.author.bugs import DROPPED, Bug, Planter
 from graders.author.required import required_statements
 from graders.intake.submission import assemble
@@ -15,6 +14,7 @@ from graders.judge.outline import Outline
 from graders.run import python_source
 from graders.score.report import Report
 from graders.spec.model import Spec
+from graders.workers.batch import GradeAll
 
 # Most mutants fail one of the first few cases, which spares running the others.
 _FIRST_CASES = 3

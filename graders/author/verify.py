@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from graders.author.batch import GradeAll
 from graders.author.course import SAMPLES, folder_for, references_of
 from graders.author.samples import CLEAN, samples_in, spelled, verdict_of
 from graders.errors import UsageError
@@ -15,6 +14,7 @@ from graders.judge.finding import FAILED, INCONCLUSIVE
 from graders.report.phrases import score_line
 from graders.score.report import Report
 from graders.spec.model import Spec
+from graders.workers.batch import GradeAll
 
 
 class Check(NamedTuple):

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from graders.api import confirming
 from graders.cli.options import Parser, add_grading_options
 from graders.cohort.download import open_download
 from graders.cohort.fingerprints import digest, run_fingerprint
@@ -16,20 +15,21 @@ from graders.cohort.gradebook import fill, grade_column
 from graders.cohort.grading import Grader, recognise_class
 from graders.cohort.marking import Marker
 from graders.cohort.platforms import take_in
-from graders.cohort.pool import default_workers
 from graders.cohort.publish import Results, publish
 from graders.cohort.roster import Roster, read_roster
 from graders.cohort.store import Course, Store
 from graders.cohort.students import class_list
 from graders.cohort.summary import summary_lines
-from graders.cohort.worker import Setup
 from graders.errors import UsageError
 from graders.files import read_text, write_atomically
 from graders.pipeline import Settings, adapted
 from graders.report.layout import Line, Span, paragraph, write_lines
+from graders.score.decisions import confirming
 from graders.spec.catalog import find_spec
 from graders.spec.load import load_spec
 from graders.text import counted, printable
+from graders.workers.cores import default_workers
+from graders.workers.worker import Setup
 
 _EPILOG = """\
 examples:

@@ -105,9 +105,9 @@ def _grade_and_write(
 
 
 def _grade(options: argparse.Namespace, launcher: "Launcher") -> "Report":
-    from graders.api import confirming
     from graders.intake.upload import read_upload
     from graders.pipeline import Settings, adapted, assess_upload, choose_spec
+    from graders.score.decisions import confirming
     from graders.score.redact import for_student
     from graders.score.rubric import score
 

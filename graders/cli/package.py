@@ -4,7 +4,6 @@ import argparse
 from contextlib import suppress
 from pathlib import Path
 
-from graders.api import confirming
 from graders.cli.options import Parser
 from graders.errors import UsageError, suggest
 from graders.packaging.bundle import write_zip
@@ -12,6 +11,7 @@ from graders.packaging.gradescope import Choices, gradescope_package, system_pac
 from graders.packaging.spec_files import spec_home
 from graders.packaging.student import student_package, write_student_folder
 from graders.report.gradescope import HIDDEN, VISIBILITIES, VISIBLE
+from graders.score.decisions import confirming
 from graders.spec.catalog import find_spec
 from graders.spec.load import load_spec
 from graders.text import amount, counted, listed, printable

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from graders.author.batch import grade_all
 from graders.author.course import REFERENCES, course_specs, folder_for, from_here, references_of
 from graders.author.mutants import Fate, Mutant, fates_of, mutants_of
 from graders.author.verify import Checked, checks_of, run_checks
@@ -19,6 +18,7 @@ from graders.spec.catalog import available_specs, find_spec
 from graders.spec.load import load_spec, name_of
 from graders.spec.model import Spec
 from graders.text import counted, printable
+from graders.workers.batch import grade_all
 
 _DESCRIPTION = """\
 Check that each spec loads, that each solution in reference/NAME/ earns full

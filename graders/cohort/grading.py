@@ -9,16 +9,16 @@ from typing import NamedTuple
 from graders.cohort.fingerprints import content_of, digest
 from graders.cohort.handin import Handin, read_handin
 from graders.cohort.platforms import Intake
-from graders.cohort.pool import assess_all
 from graders.cohort.store import Store
 from graders.cohort.students import Student
-from graders.cohort.worker import Job, Outcome, Setup
 from graders.errors import UsageError
 from graders.intake.recognise import recognise
 from graders.intake.upload import Upload
 from graders.judge.finding import Assessment
 from graders.spec.catalog import available_specs
 from graders.text import listed
+from graders.workers.pool import assess_all
+from graders.workers.worker import Job, Outcome, Setup
 
 _VOTES, _MOST_TRIED = 5, 40
 
@@ -81,6 +81,7 @@ class Grader(NamedTuple):
                     refusal = Assessment(handin.label, ungraded=upload)
                     keep(student.run, Outcome(refusal, retry=now.run != student.run))
 
+        workers = min(workers, len(pending))
         assess_all(self.setup, jobs(), workers, lambda job, outcome: keep(job.run, outcome))
 
     def _of(self, students: Sequence[Student]) -> Iterator[tuple[Student, Handin | None]]:

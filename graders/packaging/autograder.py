@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from graders.api import confirming
 from graders.errors import CannotGradeError, GradeError, UsageError
 from graders.files import write_atomically
 from graders.intake.submission import assemble
@@ -22,6 +21,7 @@ from graders.report.junit_items import items
 from graders.run.system import disabled_features, open_launcher
 from graders.run.system.launch import Launcher
 from graders.run.tools import find_tools
+from graders.score.decisions import confirming
 from graders.score.redact import for_student
 from graders.score.report import Report
 from graders.score.rubric import score

@@ -1,8 +1,11 @@
 """What people, rather than runs, contribute to a score."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from graders.errors import UsageError, suggest
 from graders.score.report import Term
+from graders.spec.model import Spec
 
 
 class Decisions(NamedTuple):
@@ -18,3 +21,16 @@ class Decisions(NamedTuple):
 
 
 NO_DECISIONS = Decisions()
+
+
+def confirming(spec: Spec, codes: Iterable[str]) -> Decisions:
+    """The decision to charge these codes where they are proposed."""
+    confirmed = set()
+    for code in (each for text in codes for each in text.replace(",", " ").split()):
+        known = code if code in spec.rubric.codes else code.upper()
+        if known not in spec.rubric.codes:
+            raise UsageError(
+                f"{spec.name} has no code '{code}'. {suggest(code, spec.rubric.codes)}"
+            )
+        confirmed.add(known)
+    return Decisions(confirm=frozenset(confirmed))

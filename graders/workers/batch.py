@@ -1,14 +1,15 @@
-"""Grading many uploads against one spec, on the workers that grade a class."""
+"""Grading many uploads against one spec, with the reports kept in memory."""
 
 from collections.abc import Callable, Sequence
 
-from graders.cohort.pool import assess_all, default_workers
-from graders.cohort.worker import Job, Outcome, Setup
 from graders.intake.upload import Upload
 from graders.pipeline import Settings
 from graders.score.report import Report
 from graders.score.rubric import score
 from graders.spec.model import Spec
+from graders.workers.cores import default_workers
+from graders.workers.pool import assess_all
+from graders.workers.worker import Job, Outcome, Setup
 
 # Gives the reports in the order of the uploads.
 GradeAll = Callable[[Spec, Sequence[Upload]], list[Report]]
@@ -28,5 +29,7 @@ def grade_all(
         after_each()
 
     jobs = [Job(str(number), upload, student="") for number, upload in enumerate(uploads)]
-    assess_all(Setup(spec, Settings(seed)), jobs, workers or default_workers(), done)
+    assess_all(
+        Setup(spec, Settings(seed)), jobs, min(workers or default_workers(), len(jobs)), done
+    )
     return [reports[job.run] for job in jobs]

@@ -14,6 +14,6 @@ def pytest_addoption(parser: "pytest.Parser") -> None:
 
 def pytest_configure(config: "pytest.Config") -> None:
     if config.getoption("grade"):
-        from graders.pytest_plugin_items import Grading
+        from graders.pytest_plugin.items import Grading
 
         config.pluginmanager.register(Grading(config), "grade-items")

@@ -4,7 +4,6 @@
 it imports from the working folder, which may hold a student's `random.py`.
 """
 
-import os
 import pickle
 import queue
 import subprocess
@@ -14,20 +13,15 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from graders.cohort.worker import Job, Outcome, Setup
 from graders.judge.finding import Assessment
 from graders.run.program import BUILD_LIMITS
 from graders.spec.model import Spec
+from graders.workers.cores import core_for_next, keep_on
+from graders.workers.worker import Job, Outcome, Setup
 
 _SECONDS_TO_LEAVE = 5
 _SPARE_SECONDS = 30
 _Replies = queue.SimpleQueue[tuple["_Worker", Outcome | None]]
-
-
-def default_workers() -> int:
-    """Half as many again as there are cores, since a worker often waits on its program."""
-    usable = getattr(os, "sched_getaffinity", None)
-    return (len(usable(0)) if usable else os.cpu_count() or 1) * 3 // 2
 
 
 def patience(spec: Spec) -> float:
@@ -66,7 +60,8 @@ def assess_all(
             while sum(bool(each.job) for each in workers) >= most_workers:
                 collect()
             if not (free := [each for each in workers if not each.job and each.alive]):
-                free.append(_Worker(setup, replies))
+                core = core_for_next(most_workers, [each.core for each in workers])
+                free.append(_Worker(setup, replies, core))
                 workers += free
             free[0].give(job)
         while any(each.job for each in workers):
@@ -79,13 +74,14 @@ def assess_all(
 
 
 class _Worker:
-    def __init__(self, setup: Setup, replies: _Replies) -> None:
+    def __init__(self, setup: Setup, replies: _Replies, core: int | None) -> None:
         self.job: Job | None = None
+        self.core = core
         self.fate = "The process that was grading it ended early."
         self._since = time.monotonic()
         program = (
             f"import sys; sys.path[:] = {list(filter(None, sys.path))!a}; "
-            "from graders.cohort.worker import serve; serve()"
+            "from graders.workers.worker import serve; serve()"
         )
         # Out of Ctrl-C's reach: a program that it struck would seem to have crashed.
         self._process = subprocess.Popen(
@@ -95,6 +91,8 @@ class _Worker:
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
+        if core is not None:  # Before it is told the setup, and so before it starts any other.
+            keep_on(core, self._process.pid)
         assert self._process.stdin and self._process.stdout
         self._orders, self._outcomes = self._process.stdin, self._process.stdout
         self._unsent: list[object] = [setup]

@@ -1,0 +1,1 @@
+"""Assessing many uploads at once, in worker processes: for a class, and for `grade verify`."""
