@@ -5,7 +5,10 @@ import sys
 
 if __name__ == "__main__":
     # `-m` puts the working folder first, where a student's `random.py` would be imported by us.
-    here = os.getcwd()
+    try:
+        here = os.getcwd()
+    except OSError:  # It is gone, which the command will tell.
+        here = ""
     if sys.path and sys.path[0] == here:
         del sys.path[0]
 

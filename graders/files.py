@@ -7,11 +7,24 @@ from graders.errors import UsageError
 from graders.text import decode
 
 
-def read_text(path: Path) -> str:
+def working_folder() -> Path:
     try:
-        return decode(path.read_bytes())[0]
+        return Path.cwd()
+    except OSError as error:
+        raise UsageError(
+            f"The working folder cannot be used: {error.strerror}. Change to another, with `cd`."
+        ) from None
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path))[0]
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graders.errors import CannotGradeError, UsageError
+from graders.files import working_folder
 from graders.intake.recognise import recognise
 from graders.intake.submission import assemble
 from graders.intake.upload import Upload
@@ -51,7 +52,7 @@ def assess_upload(spec: Spec, upload: Upload, launcher: Launcher, settings: Sett
     """Raises UsageError if it holds nothing to grade. A fault of ours gives no grade."""
     submission = assemble(upload, spec)
     course = course_folder()
-    secrets = [spec.folder, BUNDLED, Path.cwd(), *settings.hidden]
+    secrets = [spec.folder, BUNDLED, working_folder(), *settings.hidden]
     secrets += filter(None, [upload.folder, course and course.parent])
     try:
         program = Program(submission, spec.limits, launcher, secrets)

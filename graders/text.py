@@ -15,6 +15,11 @@ DECLARED_ENCODING = rb"\A((?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=][ \t]*)([-\w.]+)"
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+CONTROL_CODES = re.compile(
+    r"\x1b\[[0-?]*[ -/]*[@-~]"  # Colours and cursor movements.
+    r"|\x1b\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)"  # Window titles and links.
+    r"|\x1b[()][0-9A-B]|\x1b[c=>78]"
+)
 
 
 def decode(data: bytes) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from graders.author import spec_text
 from graders.cli.main import main
 from graders.spec.load import load_spec
-from graders.spec.nodes import parse_yaml
+from graders.spec.parsing import parse_yaml
 
 SPEC = """\
 # Top comment 🟢

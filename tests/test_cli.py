@@ -168,3 +168,11 @@ def test_the_wordle_reference_is_playable():
     )
     assert done.stdout.count("z  z  z  z  z") == 6
     assert "Out of turns" in done.stdout
+
+
+@pytest.mark.parametrize("command", [[WORDLE], ["list"], ["verify"], ["new", "lab"]])
+def test_a_deleted_working_folder_is_told(tmp_path, command):
+    (gone := tmp_path / "gone").mkdir()
+    run = run_grade(*command, cwd=gone, preexec_fn=gone.rmdir, env={"PYTHONPATH": str(ROOT)})
+    assert run.returncode == 2
+    assert "The working folder cannot be used" in run.stderr

@@ -300,6 +300,20 @@ def test_limit(yard, name):
     assert grader.leftovers() == []
 
 
+def test_memory_that_processes_share_is_counted_once(grader):
+    program = """
+        import os, select
+        held = b"x" * 10**8
+        for _ in range(8):
+            if not os.fork():
+                select.select([], [], [], 20)
+                os._exit(0)
+        select.select([], [], [], 0.3)
+        print("ok")
+    """
+    assert grader.grade(program, "limits: {cpu: 20 s}\n" + SAYS_OK)["findings"] == []
+
+
 def test_an_exhausted_budget_gives_no_grade_and_no_penalty(custom):
     spec = "limits: {budget: 0.3 s}\n" + SAYS_OK
     report = custom(spec, "import select\nselect.select([], [], [], 3)\nprint('ok')")

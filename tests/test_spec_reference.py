@@ -9,12 +9,12 @@ from conftest import ROOT, run_grade, write
 
 from graders import Game
 from graders.author import bugs
-from graders.spec import kinds, rubric
+from graders.spec import kinds, late, ranking, rubric
 from graders.spec.cases import CASE_KEYS
 from graders.spec.limits import LIMIT_KEYS, read_limits
 from graders.spec.load import IGNORE_KEYS, SPEC_KEYS, load_spec
 from graders.spec.model import Comparison, Limits
-from graders.spec.nodes import parse_yaml
+from graders.spec.parsing import parse_yaml
 from graders.spec.rules import CONSTRUCTS, RULE_KEYS
 from graders.spec.toolchains import TOOLCHAIN_KEYS, bundled_toolchains
 from graders.spec.transcript import PLACEHOLDER_KEYS
@@ -44,8 +44,8 @@ def examples(language):
         "Rubric": rubric.RUBRIC_KEYS,
         "Codes": rubric.CODE_KEYS,
         "Extras": rubric.EXTRA_KEYS,
-        "Ranking": rubric.RANKING_KEYS,
-        "Late": rubric.LATE_KEYS,
+        "Ranking": ranking.RANKING_KEYS,
+        "Late": late.LATE_KEYS,
         "Limits": LIMIT_KEYS,
         "Toolchains": TOOLCHAIN_KEYS,
     }.items(),

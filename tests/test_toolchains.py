@@ -153,3 +153,14 @@ def test_the_java_class_that_runs_is_the_one_with_main():
     """
     assert public_class(source) == "Game"
     assert main_class(source, r"void\s+main", "File") == "edu.games.Game"
+
+
+def test_a_broken_driver_is_the_specs_fault(custom, tmp_path):
+    write(tmp_path / "specs/task/drive.py", "import main(")
+    spec = """
+        toolchains: {python: {support: drive.py, driver: drive.py}}
+        cases: {runs: {transcript: ok}}
+    """
+    report = custom(spec, "print('ok')")
+    assert report.status == "ungraded"
+    assert "The driver drive.py is not valid Python" in report.reason

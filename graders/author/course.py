@@ -4,10 +4,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graders.errors import UsageError
+from graders.files import working_folder
 from graders.intake.choose import toolchain_for
+from graders.intake.junk import is_junk
 from graders.intake.names import expected_name
 from graders.intake.submission import assemble
-from graders.intake.upload import is_junk, read_upload
+from graders.intake.upload import read_upload
 from graders.spec.catalog import course_folder
 from graders.spec.load import SPEC_NAME, name_of
 from graders.spec.model import Spec
@@ -24,7 +26,7 @@ class References(NamedTuple):
 def course_root() -> Path:
     """The course that the working folder lies in, or else the one that would begin here."""
     specs = course_folder()
-    return specs.parent if specs else Path.cwd()
+    return specs.parent if specs else working_folder()
 
 
 def course_specs() -> list[Path]:
@@ -45,7 +47,8 @@ def folder_for(spec_path: Path, section: str) -> Path:
 
 def from_here(path: Path) -> Path:
     """The path as a person in the working folder would type it."""
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+    here = working_folder()
+    return path.relative_to(here) if path.is_relative_to(here) else path
 
 
 def references_of(spec: Spec) -> References:

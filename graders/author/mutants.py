@@ -1,8 +1,6 @@
 """How strong a spec is: one bug at a time is planted in a reference, and each result is graded."""
 
-import ast
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,7 +47,7 @@ def mutants_of(spec: Spec, reference: Path) -> list[Mutant]:
         **{saved_as[name]: data for name, data in submission.data.items()},
         **{saved_as[name]: text.encode() for name, text in sources.items()},
     }
-    outline = Outline(dict(_trees(sources)), submission.main)
+    outline = Outline(python_source.parse_all(sources, submission.main), submission.main)
     planters = {name: Planter(sources[name]) for name in outline.trees}
     mutants = []
     for name, statement in required_statements(spec, outline):
@@ -59,12 +57,6 @@ def mutants_of(spec: Spec, reference: Path) -> list[Mutant]:
             file = (upload.folder or reference) / saved_as[name]
             mutants.append(Mutant(mutated, file, *_described(bug, sources[name])))
     return mutants
-
-
-def _trees(sources: Mapping[str, str]) -> Iterator[tuple[str, ast.Module]]:
-    for name, text in sources.items():
-        with suppress(SyntaxError):  # A file that is only mentioned may be broken at no cost.
-            yield name, python_source.parse(name, text)
 
 
 def _described(bug: Bug, source: str) -> tuple[int, str, str, str]:

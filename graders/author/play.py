@@ -9,7 +9,6 @@ from graders.errors import UsageError
 from graders.intake.submission import assemble
 from graders.intake.upload import read_upload
 from graders.judge.diff.lines import plain
-from graders.run import python_source
 from graders.run.program import Program
 from graders.run.recording import Recording
 from graders.run.start import Start
@@ -41,17 +40,11 @@ def play(spec: Spec, case: Case, reference: Path, launcher: Launcher) -> Recordi
 
 def _build(program: Program) -> str:
     """What the compiler objects to, if anything."""
-    submission = program.submission
-    if failed := program.build():
-        return plain(failed.steps[-1].output).strip() or "The build failed."
-    if submission.toolchain.hosted:
-        try:
-            tree = python_source.parse(submission.main, submission.sources[submission.main])
-        except SyntaxError as error:
-            return f"  Line {error.lineno}: {error.msg}"
-        program.module_code = python_source.bytecode(submission.main, tree)
-        program.program_code = program.program_code or program.module_code
-    return ""
+    try:
+        failed = program.build()
+    except SyntaxError as error:
+        return f"  {error.filename}, line {error.lineno}: {error.msg}"
+    return (plain(failed.steps[-1].output).strip() or "The build failed.") if failed else ""
 
 
 def _typed_line() -> str:

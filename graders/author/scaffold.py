@@ -10,8 +10,8 @@ from string import Template
 from graders.author.course import REFERENCES, SAMPLES, SPECS, from_here
 from graders.author.samples import FAILING
 from graders.errors import UsageError, suggest
-from graders.files import read_text, write_atomically
-from graders.intake.upload import is_junk
+from graders.files import read_bytes, read_text, write_atomically
+from graders.intake.junk import files_under
 from graders.spec.catalog import available_specs
 from graders.spec.load import SPEC_NAME
 
@@ -44,12 +44,7 @@ def copy_spec(root: Path, name: str, source: str) -> list[Path]:
     if source not in known:
         raise UsageError(f"There is no spec '{source}' to copy. {suggest(source, known)}")
     folder = known[source].parent
-    paths = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*"))}
-    files = {
-        inner: path.read_bytes()
-        for inner, path in paths.items()
-        if path.is_file() and not is_junk(inner)
-    }
+    files = {path.relative_to(folder).as_posix(): read_bytes(path) for path in files_under(folder)}
     return _create({root / SPECS / name: files})
 
 

@@ -15,7 +15,8 @@ from graders.files import read_text, write_atomically
 from graders.judge.values import equal, written
 from graders.spec.load import load_spec, name_of
 from graders.spec.model import Spec
-from graders.spec.nodes import Node, parse_yaml
+from graders.spec.nodes import Node
+from graders.spec.parsing import parse_yaml
 from graders.text import decode
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\r\n|\r\n?|\n)|[^\r\n]+")

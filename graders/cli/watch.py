@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from graders.errors import GradeError
-from graders.intake.upload import MOST_FILES, is_junk, read_upload
+from graders.intake.junk import is_junk
+from graders.intake.upload import MOST_FILES, read_upload
 from graders.report.phrases import score_line
 from graders.score.report import Report
 from graders.text import printable

@@ -13,7 +13,8 @@ from graders.cohort.students import Student
 from graders.errors import SpecError, UsageError
 from graders.files import read_text, write_atomically
 from graders.spec.model import Rubric
-from graders.spec.nodes import Node, parse_yaml
+from graders.spec.nodes import Node
+from graders.spec.parsing import check_format, parse_yaml
 
 FORMAT = 1
 # As an entry's `content`: it holds whatever the student hands in.
@@ -66,12 +67,7 @@ def _items(text: str, path: Path) -> list[Node]:
     top = parse_yaml(text, str(path), "the file")
     if top.is_empty:
         return []
-    version = top.entries().get("format")
-    if version and version.text() != str(FORMAT):
-        raise version.error(
-            f"This version of grade reads format {FORMAT}, not '{version.text()}'.",
-            "Upgrade grade, or correct the number.",
-        )
+    check_format(top, FORMAT)
     fields = top.fields(("format", "decisions"), required=("format",))
     return fields["decisions"].items() if "decisions" in fields else []
 

@@ -9,7 +9,8 @@ from typing import IO, Protocol
 
 from graders.errors import UsageError
 from graders.intake.archive import check_member, damage_reported, member_name, read_member
-from graders.intake.upload import MOST_BYTES, MOST_FILES, Upload, is_junk, read_upload, too_large
+from graders.intake.junk import is_junk
+from graders.intake.upload import MOST_BYTES, MOST_FILES, Upload, read_upload, too_large
 
 
 class Download(Protocol):

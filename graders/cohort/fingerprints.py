@@ -9,7 +9,8 @@ from functools import cache
 from pathlib import Path
 
 from graders import __version__
-from graders.intake.upload import Upload, is_junk
+from graders.intake.junk import is_junk
+from graders.intake.upload import Upload
 from graders.run.system import disabled_features
 from graders.spec.model import MEGABYTE, Rubric, Spec
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graders.errors import UsageError
+from graders.files import read_bytes
 from graders.intake.sources import foreign_kind
 from graders.text import decode
 
@@ -58,10 +59,7 @@ class Sheet(NamedTuple):
 
 def read_sheet(path: Path, likeness: Callable[[Record, Record], int]) -> Sheet | None:
     """`likeness` rates a row, given the next, as the header. None if no row is like it at all."""
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    data = read_bytes(path)
     if foreign_kind("", data):
         raise UsageError(f"{path} is not a CSV file. In the spreadsheet, save it as CSV UTF-8.")
     encoding = decode(data)[1]

@@ -10,9 +10,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
 from graders.intake.choose import has_entry
+from graders.intake.junk import is_junk
 from graders.intake.names import original_stems, split_name
 from graders.intake.sources import MOST_SOURCE_BYTES, foreign_kind
-from graders.intake.upload import MOST_BYTES, MOST_FILES, is_junk
+from graders.intake.upload import MOST_BYTES, MOST_FILES
 from graders.spec.model import Toolchain
 from graders.text import decode
 

@@ -2,17 +2,17 @@
 
 import os
 from collections.abc import Mapping
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from graders.errors import UsageError
+from graders.intake.junk import is_junk
 from graders.intake.sources import foreign_kind
 from graders.spec.load import SPEC_NAME
 from graders.spec.model import MEGABYTE
 
 MOST_FILES = 2000
 MOST_BYTES = 50 * MEGABYTE
-_JUNK = {"__MACOSX", "__pycache__", "node_modules", "venv", "Thumbs.db", "desktop.ini"}
 _PROSE = (".txt", ".md", ".html")
 _COURSE_FOLDERS = {"specs", "reference", "student_samples"}
 
@@ -26,14 +26,6 @@ class Upload(NamedTuple):
     named: str = ""
     folder: Path | None = None
     notes: tuple[str, ...] = ()
-
-
-def is_junk(name: str) -> bool:
-    """Whether an editor or a system left the file, rather than a student."""
-    return any(
-        part in _JUNK or part.startswith((".", "~$")) or part.endswith("~")
-        for part in PurePosixPath(name).parts
-    )
 
 
 def read_upload(path: Path) -> Upload:

@@ -1,21 +1,19 @@
 """Judging one submission from start to end: build, load, each case, then the rules."""
 
-import time
 from collections.abc import Collection, Iterator, Mapping
 
 from graders.intake.submission import Submission
 from graders.judge.cases import CaseRunner
 from graders.judge.causes import distinct_causes
-from graders.judge.compiling import compile_program
+from graders.judge.compiling import build_failure
 from graders.judge.finding import FAILED, INCONCLUSIVE, PASSED, Assessment, Finding
-from graders.judge.loading import Module, load_module, loading_case
+from graders.judge.loading import Module, load_module
 from graders.judge.outline import Outline
 from graders.judge.places import Places
 from graders.judge.rules import check_rules
 from graders.judge.rules.evidence import Evidence
 from graders.judge.verdict import OUT_OF_TIME, Verdict
 from graders.run.program import Program
-from graders.run.start import Start
 from graders.spec import kinds
 from graders.spec.model import Spec
 
@@ -23,12 +21,11 @@ from graders.spec.model import Spec
 def assess(spec: Spec, program: Program, seed: int, student: str = "") -> Assessment:
     submission = program.submission
     places = Places(submission, program.built_as)
-    trees, failure = compile_program(program, places)
-    outline = Outline(trees, submission.main)
+    failure = build_failure(program, places)
+    outline = Outline(program.trees, submission.main)
     module = Module(findings=(failure,), broken=True) if failure else Module()
     if not failure and any(case.call for case in spec.cases):
-        start = Start(loading_case(), seed, time.monotonic() + spec.limits.budget, load_only=True)
-        module = load_module(spec, program, outline, places, start)
+        module = load_module(spec, program, outline, places, seed)
 
     verdicts = CaseRunner(spec, program, places, module, seed).run_all()
     required = [verdicts[case.name] for case in spec.cases if not case.extra]

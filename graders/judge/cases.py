@@ -1,7 +1,7 @@
 """Which cases run, and where. A case that cannot run gets its verdict here."""
 
 from graders.judge.finding import FAILED, INCONCLUSIVE, SKIPPED
-from graders.judge.game import Table
+from graders.judge.game import Shared
 from graders.judge.loading import Module
 from graders.judge.places import Places
 from graders.judge.recorder import Recorder
@@ -18,8 +18,8 @@ class CaseRunner:
     ) -> None:
         self._spec, self._program, self._module = spec, program, module
         submission = program.submission
-        table = Table(spec, submission.sources, submission.toolchain.flags, {})
-        self._recorder = Recorder(spec, table, seed, module.renamed)
+        shared = Shared(spec, submission.sources, submission.toolchain.flags, {})
+        self._recorder = Recorder(spec, shared, seed, module.renamed)
         self._judge = CaseJudge(spec, places)
         self._absent = {*spec.functions(), *spec.functions(extra=True)} - {*module.found}
 

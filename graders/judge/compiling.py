@@ -1,39 +1,72 @@
-"""Making a submission runnable, or finding why it cannot be."""
+"""The finding about a program that does not build."""
 
-import ast
+import re
 
-from graders.judge import endings
+from graders.errors import CannotGradeError
+from graders.judge.diff.explain import character_name, is_deceptive
+from graders.judge.diff.lines import plain
 from graders.judge.finding import Finding
 from graders.judge.places import Places
-from graders.run import python_source
 from graders.run.program import Program
+from graders.run.recording import Frame, How, Recording
+from graders.spec import kinds
+from graders.text import shorten
+
+_MOST_MESSAGE_LINES = 12
 
 
-def compile_program(
-    program: Program, places: Places
-) -> tuple[dict[str, ast.Module], Finding | None]:
-    """The tree of each Python file, or else the finding that stops the program."""
-    submission = program.submission
-    if not submission.toolchain.hosted:
+def build_failure(program: Program, places: Places) -> Finding | None:
+    """Build the program, and return the finding that stops it, if one does."""
+    try:
         failed = program.build()
-        return {}, failed and endings.build_finding(failed, submission.toolchain.title, places)
-    trees = {}
-    for name, text in submission.sources.items():
-        try:
-            trees[name] = python_source.parse(name, text)
-        except SyntaxError as error:
-            if name == submission.main or _is_imported_at_once(name, trees[submission.main]):
-                return {}, endings.syntax_finding(error, name, places)
-    program.module_code = python_source.bytecode(submission.main, trees[submission.main])
-    program.program_code = program.program_code or program.module_code
-    return trees, None
+    except SyntaxError as error:
+        return _syntax_finding(error, places)
+    return failed and _compiler_finding(failed, program.submission.toolchain.title, places)
 
 
-def _is_imported_at_once(name: str, tree: ast.Module) -> bool:
-    """A file that is only mentioned, or imported for a test, may be broken at no cost."""
-    module = name.removesuffix(".py").replace("/", ".")
-    return any(
-        module in (getattr(statement, "module", None), *(alias.name for alias in statement.names))
-        for statement in tree.body
-        if isinstance(statement, ast.Import | ast.ImportFrom)
+def _syntax_finding(error: SyntaxError, places: Places) -> Finding:
+    place = places.at(Frame(error.filename or "", error.lineno or 1), max(error.offset or 0, 0))
+    summary = f"Python cannot read the file: {error.msg}{'' if error.msg[-1:] in '.?' else '.'}"
+    hint = "Mend this line, or the one just above it. Then run the file yourself."
+    if isinstance(error, IndentationError):
+        hint = "Line this line up with the others in its block, using spaces only."
+    odd = [(i, c) for i, c in enumerate(place.text if place else "") if _is_pasted(c)]
+    if place and odd and re.search("invalid|unterminated", error.msg):
+        index, character = next((each for each in odd if each[0] + 1 == place.column), odd[0])
+        place = place._replace(column=index + 1)
+        summary = f"Python cannot read the file: this line has {character_name(character)}."
+        hint = "It usually comes from pasting out of a document. Delete it and type it again."
+    return Finding(kinds.SYNTAX, summary, hint, place=place)
+
+
+def _is_pasted(character: str) -> bool:
+    return not character.isascii() and is_deceptive(character)
+
+
+def _compiler_finding(recording: Recording, language: str, places: Places) -> Finding:
+    if recording.ending.how is How.CUT_SHORT:
+        raise CannotGradeError("The build did not finish in time. Try again on a quieter machine.")
+    message = plain(recording.steps[-1].output).strip()
+    summary = f"The {language} program does not compile."
+    if recording.ending.how is not How.RAISED:
+        summary = f"The {language} program's build went past its limits."
+    # The compiler's own scratch files have random names.
+    message = re.sub(r"\bcc\w{6}\.o\b", "program.o", message)
+    errors = "\n".join(line for line in message.split("\n") if "error" in line.lower())
+    place = places.named_in(errors) or places.named_in(message)
+    odd = next(filter(_is_pasted, place.text if place else ""), "")
+    hint = f"Retype the line: it has {character_name(odd)}." if odd else ""
+    return Finding(
+        kinds.SYNTAX,
+        summary,
+        hint or "Mend the first error, then compile again: later ones often follow from it.",
+        place=place,
+        detail=_first_lines(message),
     )
+
+
+def _first_lines(message: str) -> str:
+    lines = message.split("\n")
+    more = len(lines) - _MOST_MESSAGE_LINES
+    kept = [shorten(line, 300) for line in lines[:_MOST_MESSAGE_LINES]]
+    return "\n".join([*kept, *[f"[… {more:,} more lines]"] * (more > 0)])

@@ -1,20 +1,16 @@
-"""Findings about a program that did not build, or did not get to its end."""
+"""The finding about a program that did not get to its end."""
 
 import re
 import sys
 
 from graders.errors import CannotGradeError
-from graders.judge.diff.explain import character_name, is_deceptive
-from graders.judge.diff.lines import plain
 from graders.judge.finding import Finding
 from graders.judge.places import Places
-from graders.run.recording import Frame, How, Recording
+from graders.run.recording import ENDLESS, How, Recording
 from graders.spec import kinds
 from graders.spec.model import MEGABYTE, Limits
 from graders.text import shorten
 
-BROKEN_OFF = (How.RAISED, How.TIMED_OUT, How.FLOODED, How.STOPPED)
-_MOST_MESSAGE_LINES = 12
 _HINTS = {
     "UnboundLocalError": "Give the variable a value on every path before this line uses it.",
     "NameError": "Check the name's spelling, and that it is defined or imported before this line.",
@@ -34,60 +30,12 @@ _CRASH_HINT = "Run your program with the same input, and start from the line tha
 _LOOP_HINT = "Check that something inside the loop changes its condition on every pass."
 
 
-def syntax_finding(error: SyntaxError, name: str, places: Places) -> Finding:
-    place = places.at(Frame(name, error.lineno or 1), max(error.offset or 0, 0))
-    summary = f"Python cannot read the file: {error.msg}{'' if error.msg[-1:] in '.?' else '.'}"
-    hint = "Mend this line, or the one just above it. Then run the file yourself."
-    if isinstance(error, IndentationError):
-        hint = "Line this line up with the others in its block, using spaces only."
-    odd = [(i, c) for i, c in enumerate(place.text if place else "") if _is_pasted(c)]
-    if place and odd and re.search("invalid|unterminated", error.msg):
-        index, character = next((each for each in odd if each[0] + 1 == place.column), odd[0])
-        place = place._replace(column=index + 1)
-        summary = f"Python cannot read the file: this line has {character_name(character)}."
-        hint = "It usually comes from pasting out of a document. Delete it and type it again."
-    return Finding(kinds.SYNTAX, summary, hint, place=place)
-
-
-def _is_pasted(character: str) -> bool:
-    return not character.isascii() and is_deceptive(character)
-
-
-def build_finding(recording: Recording, language: str, places: Places) -> Finding:
-    if recording.ending.how is How.CUT_SHORT:
-        raise CannotGradeError("The build did not finish in time. Try again on a quieter machine.")
-    message = plain(recording.steps[-1].output).strip()
-    summary = f"The {language} program does not compile."
-    if recording.ending.how is not How.RAISED:
-        summary = f"The {language} program's build went past its limits."
-    # The compiler's own scratch files have random names.
-    message = re.sub(r"\bcc\w{6}\.o\b", "program.o", message)
-    errors = "\n".join(line for line in message.split("\n") if "error" in line.lower())
-    place = places.named_in(errors) or places.named_in(message)
-    odd = next(filter(_is_pasted, place.text if place else ""), "")
-    hint = f"Retype the line: it has {character_name(odd)}." if odd else ""
-    return Finding(
-        kinds.SYNTAX,
-        summary,
-        hint or "Mend the first error, then compile again: later ones often follow from it.",
-        place=place,
-        detail=_first_lines(message),
-    )
-
-
-def _first_lines(message: str) -> str:
-    lines = message.split("\n")
-    more = len(lines) - _MOST_MESSAGE_LINES
-    kept = [shorten(line, 300) for line in lines[:_MOST_MESSAGE_LINES]]
-    return "\n".join([*kept, *[f"[… {more:,} more lines]"] * (more > 0)])
-
-
 def breakdown(recording: Recording, whole: bool, limits: Limits, places: Places) -> Finding:
     """The finding for a run that crashed, hung or was stopped."""
     ending = recording.ending
     trail = [place for frame in ending.frames if (place := places.at(frame))]
     place = trail.pop() if trail else places.named_in(recording.steps[-1].output[-4000:])
-    hangs = ending.how in (How.TIMED_OUT, How.FLOODED)
+    hangs = ending.how in ENDLESS
     if ending.how is How.FLOODED:
         summary, hint = "The program prints without end.", _LOOP_HINT
     elif hangs:

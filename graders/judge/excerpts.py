@@ -6,7 +6,9 @@ from itertools import dropwhile
 from graders.judge.finding import Row
 from graders.text import shorten
 
-_CONTEXT = 5
+_CONTEXT, _CRASH_CONTEXT, _COMPLAINT_CONTEXT = 5, 8, 14
+_ENDLESS_ROWS = 4
+_LONGEST_ANSWER = 40
 _MOST_MARKED = 8
 _MOST_ROWS = 80
 _LONGEST_LINE = 2000
@@ -22,6 +24,28 @@ def excerpt(rows: Sequence[Row], marked: range, context: int = _CONTEXT) -> tupl
     own = rows[marked.start : marked.stop]
     kept = [*_gap(len(earlier) * any(row.actual for row in earlier)), *shown, *own[:_MOST_MARKED]]
     return tuple(map(_bounded, [*kept, *_gap(len(own) - _MOST_MARKED)]))
+
+
+def before_breakdown(rows: Sequence[Row], is_endless: bool) -> tuple[Row, ...]:
+    """What led up to a crash or a hang. Of endless output, the start says more than the end."""
+    if is_endless:
+        rows = rows[: max(_typed_rows(rows), default=-1) + 1 + _ENDLESS_ROWS]
+    return excerpt(rows, range(len(rows), len(rows)), _CRASH_CONTEXT)
+
+
+def up_to_step(rows: Sequence[Row], step: int) -> tuple[Row, ...]:
+    """The dialogue as it stood after so many typed lines, when a referee complained."""
+    typed = _typed_rows(rows)
+    end = typed[step] + 1 if step < len(typed) else len(rows)
+    seen = [*rows[: end - 1], *(row._replace(typed=None) for row in rows[end - 1 : end])]
+    # The last typed line and all of its answer are the least that explains a complaint.
+    answer = end - typed[step - 1] if 0 < step <= len(typed) else 0
+    context = max(_COMPLAINT_CONTEXT, min(answer, _LONGEST_ANSWER))
+    return excerpt(seen, range(len(seen), len(seen)), context)
+
+
+def _typed_rows(rows: Sequence[Row]) -> list[int]:
+    return [index for index, row in enumerate(rows) if row.typed is not None]
 
 
 def abridged(rows: Sequence[Row], keep_end: bool) -> tuple[Row, ...]:

@@ -2,31 +2,21 @@
 
 import random
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple, NoReturn
 
 from graders.judge.diff.lines import plain
-from graders.judge.endings import BROKEN_OFF
-from graders.judge.runs import Script
-from graders.run.recording import How, Recording
-from graders.run.session import Session
+from graders.judge.play import Complaint, Play
+from graders.run.recording import BROKEN_OFF, How
 from graders.spec import kinds
-from graders.spec.model import Case, Spec
+from graders.spec.model import Spec
 
 
 class Stop(BaseException):
     """Ends a referee early. It is no `Exception`, so that a referee cannot catch it by accident."""
 
 
-class Complaint(NamedTuple):
-    kind: str
-    summary: str
-    hint: str
-    run: int
-    step: int
-
-
-class Table(NamedTuple):
+class Shared(NamedTuple):
     """What all the referees of one submission share."""
 
     spec: Spec
@@ -35,55 +25,19 @@ class Table(NamedTuple):
     memory: dict[str, Any]
 
 
-class Play:
-    """The engine's side of a game: the runs, and all that the referee said about them."""
-
-    def __init__(self, case: Case, start: Callable[[Case, int], Session]) -> None:
-        self._case, self._start = case, start
-        self.runs: list[tuple[Recording, Script]] = []
-        self.complaints: list[Complaint] = []
-        self.notes: list[str] = []
-        self.measures: dict[str, float] = {}
-        self.inconclusive = self.skipped = ""
-        self.luck = 0
-        self.files: Mapping[str, str] = {}
-        self.outputs: dict[int, str] = {}
-        self.data: list[str] = []
-        self.goes_on: bool | None = None
-        self.excused = False
-        self._session: Session | None = None
-
-    @property
-    def session(self) -> Session:
-        """Started on first use, so that a referee can choose its files first."""
-        if self._session is None:
-            case = self._case._replace(files={**self._case.files, **self.files})
-            self._session = self._start(case, self.luck)
-        return self._session
-
-    def end_run(self) -> None:
-        if self._session is not None:
-            recording = self._session.finish()
-            outputs = [self.outputs.get(step) for step in range(len(recording.steps))]
-            if not self.excused:
-                self.runs.append((recording, Script(outputs, self.goes_on, self.data)))
-        self._session, self.outputs, self.data, self.goes_on = None, {}, [], None
-        self.excused = False
-
-
 class Game:
     """A referee is a function that takes a `Game`. See docs/spec-reference.md."""
 
-    def __init__(self, play: Play, table: Table, seed: str) -> None:
+    def __init__(self, play: Play, shared: Shared, seed: str) -> None:
         self._play = play
         #: A generator seeded by `--seed` and the case's name: the same for every student.
         self.random = random.Random(seed)
         #: The spec's `messages:` and `words:`.
-        self.messages, self.words = table.spec.messages, table.spec.words
+        self.messages, self.words = shared.spec.messages, shared.spec.words
         #: The submission's source files by name, and its toolchain's `flags:`.
-        self.sources, self.flags = table.sources, table.flags
+        self.sources, self.flags = shared.sources, shared.flags
         #: Kept from one case to the next for the same submission.
-        self.memory = table.memory
+        self.memory = shared.memory
 
     def read(self, raw: bool = False) -> str:
         """What was printed since the last typed line. `raw` keeps colour and cursor codes."""

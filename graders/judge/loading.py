@@ -1,6 +1,7 @@
 """Loading a Python file as a module: which functions it has, and what runs that should not."""
 
 import ast
+import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -9,9 +10,8 @@ from graders.judge.diff.align import similarity
 from graders.judge.finding import Finding
 from graders.judge.outline import Outline, is_main_guard
 from graders.judge.places import Places
-from graders.run import python_source
 from graders.run.program import Program
-from graders.run.recording import Frame, How, Recording
+from graders.run.recording import BROKEN_OFF, Frame, How, Recording
 from graders.run.start import Start
 from graders.spec import kinds
 from graders.spec.model import Case, Spec
@@ -19,6 +19,7 @@ from graders.text import listed, squashed
 
 _NEAR_NAME = 0.8
 _MOST_SKIPPED = 60
+_LOADING = Case("loading the file")
 
 
 class Module(NamedTuple):
@@ -36,8 +37,9 @@ class Module(NamedTuple):
 
 
 def load_module(
-    spec: Spec, program: Program, outline: Outline, places: Places, start: Start
+    spec: Spec, program: Program, outline: Outline, places: Places, seed: int
 ) -> Module:
+    start = Start(_LOADING, seed, time.monotonic() + spec.limits.budget, load_only=True)
     main = program.submission.main
     recording, skipped = _load_skipping_play(program, outline.trees[main], start)
     findings = []
@@ -52,22 +54,18 @@ def load_module(
             )
         )
     if recording.ending.how is not How.FINISHED or recording.ending.exited:
-        if recording.ending.how not in endings.BROKEN_OFF:
+        if recording.ending.how not in BROKEN_OFF:
             message = "It ends, or reads input, while it is being loaded."
             recording = recording._replace(
                 ending=recording.ending._replace(how=How.STOPPED, message=message)
             )
         failure = endings.breakdown(recording, True, program.limits_for(start.case), places)
-        return Module(findings=(*findings, failure._replace(call="loading the file")), broken=True)
+        return Module(findings=(*findings, failure._replace(call=_LOADING.name)), broken=True)
     written = [name for name in recording.ending.functions if not outline.is_placeholder(name)]
     found = _match_names((*spec.functions(), *spec.functions(extra=True)), written, outline)
     findings += _name_findings(spec, found, outline, places)
     notes = _notes(recording, outline.trees[main]) if spec.rubric.codes else ()
     return Module(found, tuple(findings), tuple(notes))
-
-
-def loading_case() -> Case:
-    return Case("loading the file")
 
 
 def _load_skipping_play(
@@ -81,7 +79,7 @@ def _load_skipping_play(
         ending = recording.ending
         plays = ending.how is How.WAITING or (ending.how is How.FINISHED and ending.exited)
         # Once a statement is left out, those that used its results fail through no fault of theirs.
-        if not (plays or (skipped and ending.how in endings.BROKEN_OFF)) or not ending.frames:
+        if not (plays or (skipped and ending.how in BROKEN_OFF)) or not ending.frames:
             return recording, skipped
         line = ending.frames[0].line if ending.frames[0].file == main else 0
         culprits = [
@@ -92,7 +90,7 @@ def _load_skipping_play(
         if not culprits or len(skipped) > _MOST_SKIPPED:
             return recording, skipped
         skipped.append(culprits[-1])
-        program.module_code = python_source.bytecode(main, tree, skipped)
+        program.skip_on_loading(skipped)
 
 
 def _match_names(

@@ -4,11 +4,12 @@ import time
 import zlib
 from collections.abc import Mapping
 
-from graders.judge.game import Play, Table
+from graders.judge.game import Shared
+from graders.judge.play import Play
 from graders.judge.referees import referee_case
 from graders.judge.runs import Script
 from graders.run.program import Program
-from graders.run.recording import Ending, How, Recording
+from graders.run.recording import ENDLESS, Ending, Recording
 from graders.run.session import Session
 from graders.run.start import Start
 from graders.spec import kinds
@@ -19,8 +20,8 @@ _AFTER_A_HANG = 0.2
 
 
 class Recorder:
-    def __init__(self, spec: Spec, table: Table, seed: int, renamed: Mapping[str, str]) -> None:
-        self._spec, self._table, self._seed, self._renamed = spec, table, seed, renamed
+    def __init__(self, spec: Spec, shared: Shared, seed: int, renamed: Mapping[str, str]) -> None:
+        self._spec, self._shared, self._seed, self._renamed = spec, shared, seed, renamed
         self._end_of_budget = time.monotonic() + spec.limits.budget
         # Each hang so far, with the weight of the case that it spoilt.
         self._hangs: list[tuple[int, Ending]] = []
@@ -41,11 +42,11 @@ class Recorder:
 
         play = Play(case, start)
         if case.referee:
-            referee_case(case, play, self._table, self._seed)
+            referee_case(case, play, self._shared, self._seed)
         else:
             play.runs.append(self._follow_transcript(case, play.session))
         for recording, _ in play.runs:
-            if recording.ending.how in (How.TIMED_OUT, How.FLOODED):
+            if recording.ending.how in ENDLESS:
                 self._hangs.append((_weight(case), recording.ending))
         return play
 

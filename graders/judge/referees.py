@@ -9,7 +9,8 @@ from pathlib import Path
 from types import ModuleType
 
 from graders.errors import CannotGradeError, GradeError
-from graders.judge.game import Game, Play, Stop, Table
+from graders.judge.game import Game, Shared, Stop
+from graders.judge.play import Play
 from graders.spec.model import Case
 
 _PACKAGE_PREFIX = "grade_referees_"
@@ -30,11 +31,11 @@ def load_referee(folder: Path, name: str) -> Callable[..., None]:
     return referee
 
 
-def referee_case(case: Case, play: Play, table: Table, seed: int) -> None:
+def referee_case(case: Case, play: Play, shared: Shared, seed: int) -> None:
     try:
-        referee = load_referee(table.spec.folder, case.referee)
+        referee = load_referee(shared.spec.folder, case.referee)
         options = {name.replace(" ", "_"): value for name, value in case.options.items()}
-        referee(Game(play, table, f"{seed} {case.name}"), **options)
+        referee(Game(play, shared, f"{seed} {case.name}"), **options)
         if not all(map(math.isfinite, play.measures.values())):
             raise ValueError("a measure is not a finite number")
     except Stop:
@@ -45,7 +46,7 @@ def referee_case(case: Case, play: Play, table: Table, seed: int) -> None:
         # The name and the error's words could give a hidden case away.
         whose, words = ("a hidden case", "") if case.hidden else (f"'{case.name}'", f": {error}")
         raise CannotGradeError(
-            f"The referee of {whose} failed{_where(error, table.spec.folder)}: "
+            f"The referee of {whose} failed{_where(error, shared.spec.folder)}: "
             f"{type(error).__name__}{words}\n"
             "  This is a fault in the spec, not in the submission. Tell the spec's author."
         ) from None

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from graders.judge import endings, values
 from graders.judge.diff.differ import Diff, Differ, data_of
 from graders.judge.diff.difference import Difference
-from graders.judge.excerpts import abridged, around_difference, excerpt
+from graders.judge.excerpts import abridged, around_difference, before_breakdown, excerpt
 from graders.judge.finding import Finding, Row
 from graders.judge.places import Places
-from graders.run.recording import How, Recording
+from graders.run.recording import BROKEN_OFF, ENDLESS, How, Recording
 from graders.spec import kinds
 from graders.spec.model import Case, Limits
 
@@ -22,7 +22,6 @@ _HINTS = {
     kinds.SHIFTED_LABEL: "Check the number that your counter starts from.",
 }
 _FLOW_HINT = "Check the condition that ends your loop, and when it is tested."
-_CRASH_CONTEXT = 8
 
 
 class Script(NamedTuple):
@@ -53,7 +52,7 @@ class RunJudge:
         ending, last = recording.ending, len(recording.steps) - 1
         waits = ending.how is How.WAITING
         expected_error = values.raised_as_expected(case, ending)
-        broke = ending.how in endings.BROKEN_OFF and not expected_error
+        broke = ending.how in BROKEN_OFF and not expected_error
         unfinished = broke or ending.how is How.CUT_SHORT
         outputs = script.outputs[:last] if unfinished else script.outputs
         data = chain(data_of(case), script.data)
@@ -70,8 +69,7 @@ class RunJudge:
             finding = endings.breakdown(recording, case.whole_program, limits, self._places)
             if case.raises and ending.errors:
                 finding = finding._replace(hint=f"For this call it should raise {case.raises}.")
-            rows = diff.rows[: self._flood_shown(recording, diff)]
-            shown = excerpt(rows, range(len(rows), len(rows)), _CRASH_CONTEXT)
+            shown = before_breakdown(diff.rows, is_endless=ending.how in ENDLESS)
             findings.append(finding._replace(dialogue=shown))
         elif strayed:
             findings.append(self._flow_finding(case, recording, diff))
@@ -79,14 +77,6 @@ class RunJudge:
             findings += values.value_findings(case, ending) if case.call else ()
             findings += values.file_findings(case, recording, self._differ.spec.comparison)
         return Judged(tuple(findings), diff.rows, diff.resembles)
-
-    @staticmethod
-    def _flood_shown(recording: Recording, diff: Diff) -> int:
-        """How many rows to show: of endless output, the start says more than the end."""
-        if recording.ending.how not in (How.FLOODED, How.TIMED_OUT):
-            return len(diff.rows)
-        typed = [index for index, row in enumerate(diff.rows) if row.typed is not None]
-        return (typed[-1] + 1 if typed else 0) + 4
 
     def _output_findings(
         self, case: Case, recording: Recording, diff: Diff, differences: Sequence[Difference]

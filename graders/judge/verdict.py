@@ -4,17 +4,16 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from graders.judge.diff.differ import Differ
-from graders.judge.excerpts import excerpt
+from graders.judge.excerpts import up_to_step
 from graders.judge.finding import FAILED, INCONCLUSIVE, PASSED, SKIPPED, CaseResult, Finding, Row
-from graders.judge.game import Complaint, Play
 from graders.judge.places import Places
+from graders.judge.play import Complaint, Play
 from graders.judge.runs import Judged, RunJudge
 from graders.run.recording import How
 from graders.spec import kinds
 from graders.spec.model import Case, Limits, Spec
 
 OUT_OF_TIME = "The time allowed for the whole submission ran out."
-_COMPLAINT_CONTEXT = 14
 
 
 class Verdict(NamedTuple):
@@ -108,17 +107,11 @@ def _explained(complaint: Complaint, play: Play, judged: Sequence[Judged]) -> bo
 
 
 def _complaint_finding(case: Case, complaint: Complaint, rows: Sequence[Row]) -> Finding:
-    typed = [index for index, row in enumerate(rows) if row.typed is not None]
-    end = typed[complaint.step] + 1 if complaint.step < len(typed) else len(rows)
-    seen = [*rows[: end - 1], *(row._replace(typed=None) for row in rows[end - 1 : end])]
-    # The last typed line and all of its answer are the least that explains a complaint.
-    answer = end - typed[complaint.step - 1] if 0 < complaint.step <= len(typed) else 0
-    context = max(_COMPLAINT_CONTEXT, min(answer, 40))
     return Finding(
         complaint.kind,
         complaint.summary,
         complaint.hint or case.hint,
-        dialogue=excerpt(seen, range(len(seen), len(seen)), context),
+        dialogue=up_to_step(rows, complaint.step),
         # Summaries name the numbers of one game, so the hint is what tells causes apart.
         cause=complaint.hint or complaint.summary,
     )

@@ -1,7 +1,6 @@
 """What runs on Gradescope. Students see `results.json`; what is printed is for the staff alone."""
 
 import json
-import os
 import signal
 import sys
 import traceback
@@ -18,7 +17,7 @@ from graders.packaging.lateness import lateness
 from graders.pipeline import Settings, assess_upload
 from graders.report import gradescope, text
 from graders.report.junit_items import items
-from graders.run.system import disabled_features, open_launcher
+from graders.run.system import open_launcher
 from graders.run.system.launch import Launcher
 from graders.run.tools import find_tools
 from graders.score.decisions import confirming
@@ -109,24 +108,11 @@ def _grade(spec: Spec, choices: Choices, root: Path) -> Report:
 
 
 def _require_privacy(launcher: Launcher, toolchain: Toolchain) -> None:
-    """Student code must be shut in by Landlock, or else run as a user who owns nothing here."""
-    from graders.run.child import identity
-
-    readable = find_tools(toolchain).readable
-    if launcher.protections(readable)["files"]:
-        return
-    paths = (*readable, os.fspath(launcher.workspace))
-    closed = [path for path in paths if not identity.open_to_all(path)]
-    if not identity.spare_user() or {"user", "fork"} & {*disabled_features()}:
-        cause = "the autograder cannot change its user. Run it as root"
-    elif closed:
-        cause = f"only root can reach {closed[0]}. Install that where every user can"
-    else:
-        return
-    raise CannotGradeError(
-        f"Nothing was run, since student code could read the spec and change its own result: "
-        f"this kernel has no Landlock, and {cause}."
-    )
+    if exposure := launcher.exposure(find_tools(toolchain).readable):
+        raise CannotGradeError(
+            "Nothing was run, since student code could read the spec and change its own result: "
+            f"{exposure}."
+        )
 
 
 def _results(spec: Spec, report: Report, choices: Choices) -> dict[str, object]:

@@ -14,8 +14,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from graders.files import read_text
-from graders.packaging.bundle import Files, files_under, read_bytes
+from graders.files import read_bytes, read_text
+from graders.intake.junk import files_under
+from graders.packaging.bundle import Files
 from graders.packaging.referee_files import referee_files
 from graders.packaging.spec_files import declared_files, laid_out, spec_entry
 from graders.report import gradescope

@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from graders.errors import UsageError
-from graders.files import read_text
-from graders.packaging.bundle import files_under, read_bytes
+from graders.files import read_bytes, read_text
+from graders.intake.junk import files_under
 from graders.spec.model import Case, Spec
 
 

@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from graders.errors import UsageError
-from graders.packaging.bundle import Files, files_under, read_bytes
+from graders.files import read_bytes
+from graders.intake.junk import files_under
+from graders.packaging.bundle import Files
 from graders.spec.load import SPEC_NAME
 from graders.spec.model import Spec
-from graders.spec.nodes import read_yaml
+from graders.spec.parsing import read_yaml
 from graders.spec.toolchains import TABLE_NAME, course_toolchains, extend_toolchains
 
 

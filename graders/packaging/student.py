@@ -4,7 +4,9 @@ import tempfile
 from pathlib import Path
 
 from graders.errors import SpecError, UsageError
-from graders.packaging.bundle import Files, files_under, read_bytes, write_folder
+from graders.files import read_bytes
+from graders.intake.junk import files_under
+from graders.packaging.bundle import Files, write_folder
 from graders.packaging.referee_files import referee_files
 from graders.packaging.spec_files import declared_files, laid_out, spec_entry, spec_home
 from graders.packaging.student_text import HEADER, student_text

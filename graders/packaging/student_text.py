@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from graders.files import read_text
 from graders.spec.model import Spec
-from graders.spec.nodes import Node, parse_yaml
+from graders.spec.nodes import Node
+from graders.spec.parsing import parse_yaml
 
 HEADER = "# The students' copy, written by `grade package student`.\n"
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from graders.run.recording import Ending, Frame, How, Opaque
 
-MOST_MESSAGE_BYTES = 8 << 20
+_MOST_MESSAGE_BYTES = 8 << 20
 _MOST_DEPTH = 70
 _ENDINGS = (How.FINISHED, How.RAISED, How.WAITING, How.TIMED_OUT, How.FLOODED)
 _CONTAINERS: Mapping[str, Callable[[list[Any]], object]] = {
@@ -17,6 +17,7 @@ _CONTAINERS: Mapping[str, Callable[[list[Any]], object]] = {
     "dict": dict,
 }
 _T = TypeVar("_T")
+_TAMPERED = Ending(How.STOPPED, "It interfered with the grader's connection to it.")
 
 
 class BadMessageError(Exception):
@@ -103,3 +104,24 @@ def _value(encoded: object, depth: int = 0) -> object:
     if kind == "other":
         return Opaque(_text(text, 200))
     raise ValueError(kind)
+
+
+class Inbox:
+    """Collects the side channel's bytes into messages."""
+
+    def __init__(self) -> None:
+        self._data = bytearray()
+
+    def add(self, data: bytes) -> None:
+        self._data += data
+
+    def take(self) -> Message | None:
+        end = self._data.find(b"\n")
+        if end < 0:
+            return Message(ending=_TAMPERED) if len(self._data) > _MOST_MESSAGE_BYTES else None
+        line = bytes(self._data[:end])
+        del self._data[: end + 1]
+        try:
+            return decode_message(line)
+        except BadMessageError:
+            return Message(ending=_TAMPERED)

@@ -1,8 +1,9 @@
 """A submission made ready to run: laid out, built once, and started afresh for each case."""
 
+import ast
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -14,9 +15,11 @@ from graders.run.recording import How, Recording
 from graders.run.scratch import Scratch
 from graders.run.session import Session
 from graders.run.start import Start, host_job
-from graders.run.system.launch import ENVIRONMENT, Launch, Launcher
+from graders.run.system.clean_start import ENVIRONMENT
+from graders.run.system.launch import Launch, Launcher
 from graders.run.tools import find_tools
 from graders.spec.model import MEGABYTE, Case, Limits
+from graders.text import decode
 
 BUILD_LIMITS = Limits(
     cpu=60,
@@ -54,11 +57,10 @@ class Program:
             **{self.built_as[name]: text.encode() for name, text in submission.sources.items()},
             **_support_files(self._toolchain.support),
         }
-        # The main file's bytecode, whole and as a module. The judge may leave statements out.
-        self.program_code = self.module_code = b""
-        if self._toolchain.hosted and (driver := self._toolchain.driver):
-            tree = python_source.parse(driver, self._files[driver].decode())
-            self.program_code = python_source.bytecode(driver, tree)
+        # Of Python files, once they are built.
+        self.trees: Mapping[str, ast.Module] = {}
+        # The bytecode that runs as the program, and that which is loaded before a call.
+        self._program_code = self._module_code = b""
 
     def protections(self) -> dict[str, bool]:
         return self._launcher.protections(self._tools.readable)
@@ -68,7 +70,7 @@ class Program:
         if not self._toolchain.hosted or not self._launcher.spare:
             return None
         twin = Program(self.submission, self._limits, self._launcher.spare, self._secrets)
-        twin.program_code, twin.module_code = self.program_code, self.module_code
+        twin._program_code, twin._module_code = self._program_code, self._module_code
         self._scratches += twin._scratches
         return twin
 
@@ -78,8 +80,9 @@ class Program:
         return limits._replace(**{key: max(getattr(limits, key), least[key]) for key in least})
 
     def build(self) -> Recording | None:
-        """Build it, and return the recording of the command that failed, if one did."""
+        """The recording of the command that failed, if one did. Python raises SyntaxError."""
         if self._toolchain.hosted:
+            self._compile_python()
             return None
         shims = {f".bin/{name}": f"#!/bin/sh\n{line}\n" for name, line in _WINDOWS_COMMANDS.items()}
         files = self._files | {name: text.encode() for name, text in shims.items()}
@@ -89,7 +92,7 @@ class Program:
             (folder / name).chmod(0o755)
         for command in self._commands.build():
             launch = self._launch(folder, BUILD_LIMITS, time.monotonic() + BUILD_LIMITS.budget)
-            launch = launch._replace(command=command, interactive=False)
+            launch = launch._replace(command=command, is_build=True)
             recording = Session(self._launcher, launch).finish()
             if recording.ending.how is not How.FINISHED:
                 return recording
@@ -98,6 +101,25 @@ class Program:
                 if not path.is_symlink():
                     path.chmod(0o755)
         return None
+
+    def _compile_python(self) -> None:
+        main = self.submission.main
+        self.trees = python_source.parse_all(self.submission.sources, main)
+        self._program_code = self._module_code = python_source.bytecode(main, self.trees[main])
+        if driver := self._toolchain.driver:
+            try:
+                tree = python_source.parse(driver, decode(self._files[driver])[0])
+            except SyntaxError as error:
+                raise CannotGradeError(
+                    f"The driver {driver} is not valid Python: {error}.\n"
+                    "  This is a fault in the spec, not in the submission. Tell the spec's author."
+                ) from None
+            self._program_code = python_source.bytecode(driver, tree)
+
+    def skip_on_loading(self, statements: Collection[ast.stmt]) -> None:
+        """From now on, leave these statements of the main file out when it loads as a module."""
+        main = self.submission.main
+        self._module_code = python_source.bytecode(main, self.trees[main], statements)
 
     def confirm_toolchain(self) -> None:
         """Before a failure is charged: a program known to be correct must build and run here."""
@@ -127,7 +149,7 @@ class Program:
         if self._commands:
             launch = launch._replace(command=[*self._commands.run(), *case.args])
         else:
-            code = self.module_code if start.as_module else self.program_code
+            code = self._module_code if start.as_module else self._program_code
             launch = launch._replace(
                 job=host_job(start, self.submission, code, self._files, limits)
             )

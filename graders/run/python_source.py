@@ -3,7 +3,7 @@
 import ast
 import marshal
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cache
 
 from graders.errors import UsageError
@@ -36,6 +36,28 @@ def parse(name: str, text: str) -> ast.Module:
     except ValueError as error:
         raise SyntaxError(str(error), (name, 1, 1, "")) from None
     return tree
+
+
+def parse_all(sources: Mapping[str, str], main: str) -> dict[str, ast.Module]:
+    """A file that is only mentioned, or imported for a test, may be broken: it is left out."""
+    trees = {}
+    for name in sorted(sources, key=lambda name: name != main):
+        try:
+            trees[name] = parse(name, sources[name])
+        except SyntaxError as error:
+            if name == main or _is_imported_at_once(name, trees[main]):
+                error.filename = name
+                raise
+    return trees
+
+
+def _is_imported_at_once(name: str, tree: ast.Module) -> bool:
+    module = name.removesuffix(".py").replace("/", ".")
+    return any(
+        module in (getattr(statement, "module", None), *(alias.name for alias in statement.names))
+        for statement in tree.body
+        if isinstance(statement, ast.Import | ast.ImportFrom)
+    )
 
 
 def _has_long_chain(text: str) -> bool:

@@ -17,6 +17,10 @@ class How(Enum):
     CUT_SHORT = "cut short"
 
 
+ENDLESS = (How.TIMED_OUT, How.FLOODED)
+BROKEN_OFF = (How.RAISED, How.STOPPED, *ENDLESS)
+
+
 class Frame(NamedTuple):
     file: str
     line: int

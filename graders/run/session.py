@@ -2,32 +2,15 @@
 
 import os
 import re
-import signal
 import stat
 from collections.abc import Collection
 from pathlib import Path
 
-from graders.run.recording import Ending, How, Recording, Step
-from graders.run.system.launch import Launch, Launcher, Pause
-from graders.text import decode
+from graders.run.exit_status import ending_by_status
+from graders.run.recording import ENDLESS, Ending, How, Recording, Step
+from graders.run.system.launch import Launch, Launcher
+from graders.text import CONTROL_CODES, decode
 
-CONTROL_CODES = re.compile(
-    r"\x1b\[[0-?]*[ -/]*[@-~]"  # Colours and cursor movements.
-    r"|\x1b\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)"  # Window titles and links.
-    r"|\x1b[()][0-9A-B]|\x1b[c=>78]"
-)
-# How run-times word a fatal error. A failing status alone may be a `void main` or an `exit(1)`.
-_ERROR_REPORT = re.compile(
-    r"\berror\b|\wError\b|exception|\bpanic|traceback|\bfatal\b|\bline \d+|\.\w+:\d+", re.IGNORECASE
-)
-_SIGNALS = {
-    "SIGSEGV": "a segmentation fault: it used memory that is not its own",
-    "SIGBUS": "a bus error: it used memory that is not its own",
-    "SIGFPE": "an arithmetic error, such as a division by zero",
-    "SIGABRT": "an abort",
-    "SIGILL": "an illegal instruction, often a function that ends without its `return`",
-    "SIGXFSZ": "a file that grew past the size limit",
-}
 _ENDLESS_OUTPUT_KEPT = 600
 
 
@@ -78,9 +61,11 @@ class Session:
             output, shown = self._without_echo(output, typed, echoed)
             self.steps[-1] = self.steps[-1]._replace(hidden=self.steps[-1].hidden or not shown)
         self.given_used |= message.given_used
-        self.ending = message.ending or self._exit(pause, output)
+        self.ending = message.ending
+        if not self.ending and pause.status is not None:
+            self.ending = ending_by_status(pause.status, output, self._launch.is_build)
         # How much an endless loop got to print is chance, and its start says enough.
-        if self.ending and self.ending.how in (How.FLOODED, How.TIMED_OUT):
+        if self.ending and self.ending.how in ENDLESS:
             output = output[:_ENDLESS_OUTPUT_KEPT]
         self.steps.append(Step(output, None, message.origins, message.waited_at, message.hidden))
         if self.ending:
@@ -98,19 +83,6 @@ class Session:
         if shown == typed.strip() or shown.strip("*") == "":
             return rest, shown == typed.strip()
         return output, False
-
-    def _exit(self, pause: Pause, output: str) -> Ending | None:
-        status = pause.status
-        if status is None:
-            return None
-        if status < 0:
-            name = next((each.name for each in signal.Signals if each == -status), str(-status))
-            if name == "SIGXCPU":
-                return Ending(How.TIMED_OUT)
-            return Ending(How.RAISED, f"It was ended by {_SIGNALS.get(name, f'signal {name}')}.")
-        if status and (not self._launch.interactive or _ERROR_REPORT.search(output[-4000:])):
-            return Ending(How.RAISED, f"It stopped with an error (exit status {status}).")
-        return Ending(How.FINISHED, exited=True)
 
 
 def _read_result(folder: Path, name: str) -> str | None:

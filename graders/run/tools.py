@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graders.errors import CannotGradeError
+from graders.files import working_folder
 from graders.spec.model import Toolchain
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
@@ -85,7 +86,7 @@ def _home(command: tuple[str, ...]) -> str:
 def _installation(tool: Path) -> list[str]:
     """The folder that the tool was installed in, unless a person keeps things there too."""
     root = tool.parent.parent.resolve()
-    personal = (Path.home().resolve() / ".local", Path.cwd())
+    personal = (Path.home().resolve() / ".local", working_folder())
     if tool.parent.name in ("bin", "shims") and not any(p.is_relative_to(root) for p in personal):
         return [str(root)]
     return [str(tool.resolve()), *([str(root / "lib")] if tool.parent.name == "bin" else [])]

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from graders.errors import UsageError, suggest
+from graders.files import working_folder
 from graders.spec.load import SPEC_NAME
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -19,7 +20,7 @@ def _specs_in(folder: Path) -> dict[str, Path]:
 
 def course_folder(outside: Path | None = None) -> Path | None:
     """The nearest `specs/` in or above the working folder that is not inside `outside`."""
-    here = Path.cwd()
+    here = working_folder()
     for folder in (here, *here.parents):
         specs = folder / "specs"
         if outside and specs.resolve().is_relative_to(outside.resolve()):

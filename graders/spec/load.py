@@ -6,6 +6,7 @@ from pathlib import Path
 from graders.errors import suggest
 from graders.spec import kinds
 from graders.spec.cases import read_cases
+from graders.spec.late import read_late_policy
 from graders.spec.limits import read_limits
 from graders.spec.model import (
     FORMAT,
@@ -18,8 +19,10 @@ from graders.spec.model import (
     Spec,
     Toolchain,
 )
-from graders.spec.nodes import Node, read_yaml
-from graders.spec.rubric import read_late_policy, read_ranking, read_rubric
+from graders.spec.nodes import Node
+from graders.spec.parsing import check_format, read_yaml
+from graders.spec.ranking import read_ranking
+from graders.spec.rubric import read_rubric
 from graders.spec.rules import PYTHON_CHECKS, read_rule
 from graders.spec.toolchains import course_toolchains, extend_toolchains
 from graders.spec.transcript import read_block, read_placeholder
@@ -61,7 +64,10 @@ def load_signature(path: Path) -> Signature:
 
 def load_spec(path: Path) -> Spec:
     top = read_yaml(path, "the spec")
-    _check_format(top)
+    check_format(top, FORMAT)
+    if "format" not in top.entries():
+        top.fields(SPEC_KEYS)  # It may be there, misspelt.
+        raise top.error("The spec does not give its format.", f"Start it with `format: {FORMAT}`.")
     fields = top.fields(SPEC_KEYS, required=("cases",))
     folder = path.resolve().parent
 
@@ -93,19 +99,6 @@ def load_spec(path: Path) -> Spec:
         read_late_policy(fields["late"], rubric.points) if "late" in fields else None,
         fields["withheld"].whole_number() if "withheld" in fields else 0,
     )
-
-
-def _check_format(top: Node) -> None:
-    """First of all, since a later format may have keys that this version does not know."""
-    version = top.entries().get("format")
-    if version is None:
-        top.fields(SPEC_KEYS)
-        raise top.error("The spec does not give its format.", f"Start it with `format: {FORMAT}`.")
-    if version.text() != str(FORMAT):
-        raise version.error(
-            f"This version of grade reads format {FORMAT}, not '{version.text()}'.",
-            "Upgrade grade, or correct the number.",
-        )
 
 
 def _signature(fields: Mapping[str, Node]) -> Signature:

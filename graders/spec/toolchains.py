@@ -9,7 +9,8 @@ from typing import Any
 from graders.errors import UsageError
 from graders.spec.limits import read_limits
 from graders.spec.model import Toolchain
-from graders.spec.nodes import Node, read_yaml
+from graders.spec.nodes import Node
+from graders.spec.parsing import read_yaml
 
 TABLE_NAME = "toolchains.yaml"
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from graders.run.session import CONTROL_CODES
 from graders.spec.model import Comparison, Placeholder
+from graders.text import CONTROL_CODES
 
 
 def plain(output: str) -> str:

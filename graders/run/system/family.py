@@ -56,9 +56,10 @@ class Family:
                 continue
         return found
 
-    def usage(self) -> Usage:
+    def usage(self, much_memory: float) -> Usage:
+        """Above `much_memory` it is worth the time to count a page that is shared only once."""
         self.forget()
-        ticks = pages = 0
+        ticks, resident = 0, {}
         running = False
         tasks = self.tasks()
         for task in tasks:
@@ -68,9 +69,20 @@ class Family:
                 if process == thread:
                     fields = _status(f"/proc/{process}")
                     ticks += sum(map(int, fields[11:15]))
-                    pages += int(fields[21])
-        seconds = ticks / os.sysconf("SC_CLK_TCK")
-        return Usage(seconds, pages * os.sysconf("SC_PAGE_SIZE"), len(tasks), running)
+                    resident[process] = int(fields[21]) * os.sysconf("SC_PAGE_SIZE")
+        memory = sum(resident.values())
+        if memory > much_memory:
+            memory = sum(_own_share(process, size) for process, size in resident.items())
+        return Usage(ticks / os.sysconf("SC_CLK_TCK"), memory, len(tasks), running)
+
+
+def _own_share(process: str, resident: int) -> int:
+    try:
+        return int(read_proc(f"/proc/{process}/smaps_rollup").split(b"Pss:")[1].split()[0]) * 1024
+    except (ProcessLookupError, IndexError):  # It has just ended.
+        return 0
+    except OSError:
+        return resident if os.path.exists(f"/proc/{process}") else 0
 
 
 def _status(folder: str) -> list[bytes]:

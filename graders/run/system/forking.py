@@ -3,25 +3,17 @@
 import os
 import socket
 import subprocess
+import sys
 import tempfile
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from graders.run.child.tidy import remove_tree
-from graders.run.system.launch import (
-    PROTECTIONS,
-    Launch,
-    Launcher,
-    Process,
-    python_command,
-    python_environment,
-)
+from graders.run.system.clean_start import python_command, python_environment
+from graders.run.system.containment import Containment
+from graders.run.system.launch import PROTECTIONS, Launch, Launcher, Process
 from graders.run.system.server_link import ServerLink
-
-if TYPE_CHECKING:
-    from graders.run.system.containment import Containment
 
 
 class ForkingLauncher:
@@ -48,10 +40,12 @@ class ForkingLauncher:
 
     # What follows is imported on first use, so that the server warms up while it loads.
     @cached_property
-    def _containment(self) -> "Containment":
-        from graders.run.system.containment import best_containment
+    def _containment(self) -> Containment:
+        if sys.platform == "linux":
+            from graders.run.system.linux_containment import LinuxContainment
 
-        return best_containment(self.workspace, self._without)
+            return LinuxContainment(self.workspace, self._without)
+        return Containment()
 
     def start(self, launch: Launch) -> Process:
         from graders.run.system.terminal import TerminalProcess
@@ -60,6 +54,9 @@ class ForkingLauncher:
 
     def protections(self, readable: Sequence[str]) -> dict[str, bool]:
         return dict.fromkeys(PROTECTIONS, False) | self._containment.protections(readable)
+
+    def exposure(self, readable: Sequence[str]) -> str:
+        return self._containment.exposure(readable)
 
     def close(self) -> None:
         self._link.close()

@@ -10,19 +10,11 @@ from queue import Empty, Queue
 from threading import Thread
 
 from graders.errors import CannotGradeError
-from graders.run.channel import Message
+from graders.run.channel import Inbox, Message
 from graders.run.child.tidy import remove_tree
 from graders.run.child.wire import framed
-from graders.run.system.launch import (
-    PROTECTIONS,
-    Inbox,
-    Launch,
-    Launcher,
-    Pause,
-    Process,
-    python_command,
-    python_environment,
-)
+from graders.run.system.clean_start import python_command, python_environment
+from graders.run.system.launch import PROTECTIONS, Launch, Launcher, Pause, Process
 from graders.run.system.watchdog import INTERVAL, Watchdog
 from graders.spec.model import END_OF_INPUT
 
@@ -44,6 +36,9 @@ class PortableLauncher:
 
     def protections(self, readable: Sequence[str]) -> dict[str, bool]:
         return dict.fromkeys(PROTECTIONS, False)
+
+    def exposure(self, readable: Sequence[str]) -> str:
+        return "portable mode has no sandbox"
 
     def close(self) -> None:
         remove_tree(str(self.workspace))

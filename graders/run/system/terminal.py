@@ -13,11 +13,11 @@ from pexpect import EOF, TIMEOUT
 from pexpect.fdpexpect import fdspawn
 
 from graders.errors import CannotGradeError
-from graders.run.channel import Message
+from graders.run.channel import Inbox, Message
 from graders.run.child.wire import framed
 from graders.run.system.containment import Containment
 from graders.run.system.family import Family, has_proc
-from graders.run.system.launch import Inbox, Launch, Pause
+from graders.run.system.launch import Launch, Pause
 from graders.run.system.server_link import ServerLink
 from graders.run.system.waiting import WaitDetector
 from graders.run.system.watchdog import INTERVAL, Watchdog
@@ -52,10 +52,10 @@ class TerminalProcess:
         self._sources = [master, link.fileno()]
         self._confirm_start()
         family = Family(leader) if use_proc and has_proc() else None
-        self._watchdog = Watchdog(launch, family.usage if family else None)
+        self._watchdog = Watchdog(launch, family)
         self._detector = None
         # The host announces its waits; looking is only for a program that reads behind its back.
-        if launch.interactive and (family or launch.command):
+        if not launch.is_build and (family or launch.command):
             prompts = set() if launch.prompts is None else launch.prompts
             self._detector = WaitDetector(self._terminal, family, prompts)
 

@@ -2,12 +2,11 @@
 
 import os
 import time
-from collections.abc import Callable
 from contextlib import suppress
 
 from graders.run.recording import Ending, How
-from graders.run.system.family import Usage
-from graders.run.system.launch import OUT_OF_BUDGET, Launch
+from graders.run.system.family import Family
+from graders.run.system.launch import Launch
 from graders.spec.model import MEGABYTE
 
 INTERVAL = 0.05
@@ -17,11 +16,12 @@ _BLOCK = 4096
 _HOST_ALLOWANCE = 0.5
 # A whole dialogue may print this many times what one answer may.
 _WHOLE_RUN_OUTPUT = 32
+_OUT_OF_BUDGET = Ending(How.CUT_SHORT)
 
 
 class Watchdog:
-    def __init__(self, launch: Launch, measure: Callable[[], Usage] | None) -> None:
-        self._launch, self._limits, self._measure = launch, launch.limits, measure
+    def __init__(self, launch: Launch, family: Family | None) -> None:
+        self._launch, self._limits, self._family = launch, launch.limits, family
         self._most_cpu = self._limits.cpu + (_HOST_ALLOWANCE if launch.job else 0)
         if repeats := launch.job.get("repeat"):
             self._most_cpu += _HOST_ALLOWANCE + min(int(str(repeats)) * self._limits.cpu, 4)
@@ -46,22 +46,23 @@ class Watchdog:
             return None
         elapsed, self._looked = min(now - self._looked, 4 * INTERVAL), now
         if now > self._launch.deadline:
-            return OUT_OF_BUDGET
+            return _OUT_OF_BUDGET
         return self._check_usage(elapsed) or self.check_disk()
 
     def _check_usage(self, elapsed: float) -> Ending | None:
-        if self._measure is None:
+        if self._family is None:
             # With no view of CPU time, wall time must allow for it.
             self._idle += elapsed
             late = self._idle > self._limits.wall + self._most_cpu
             return Ending(How.TIMED_OUT) if late else None
-        usage = self._measure()
+        most_memory = self._limits.memory * 1.25  # Shared libraries are counted too.
+        usage = self._family.usage(most_memory)
         if self._cpu_at_input is None:
             self._cpu_at_input = usage.cpu
         self._idle += 0 if usage.running else elapsed
         if usage.tasks > self._limits.processes:
             return _stopped(f"started more than {self._limits.processes:.0f} processes or threads")
-        if usage.memory > self._limits.memory * 1.25:  # Shared libraries are counted too.
+        if usage.memory > most_memory:
             return _stopped(f"used more than {self._limits.memory / MEGABYTE:.0f} MB of memory")
         if usage.cpu - self._cpu_at_input > self._most_cpu:
             return Ending(How.TIMED_OUT)
