@@ -121,6 +121,56 @@ def test_numguess_is_played_whatever_its_words(graded, tmp_path, changes, codes)
     assert (report.codes, report.inconclusive) == (codes, []), render(report)
 
 
+ONE_KEY = """
+import sys, termios, tty
+def one_key(prompt):
+    print(prompt, end="", flush=True)
+    usual = termios.tcgetattr(0)
+    tty.{mode}(0, termios.TCSANOW)
+    key = sys.stdin.read(1)
+    termios.tcsetattr(0, termios.TCSANOW, usual)
+    print({echo})
+    return key
+"""
+
+
+@pytest.mark.parametrize(("mode", "echo"), [("setcbreak", ""), ("setraw", "key.strip()")])
+def test_a_python_program_may_read_a_single_key(graded, tmp_path, mode, echo):
+    text = edited(ROOT / "reference/numguess/numguess.py", ('input("Play', 'one_key("Play'))
+    program = write(tmp_path / "numguess.py", ONE_KEY.format(mode=mode, echo=echo) + text)
+    report = graded(program, "numguess")
+    assert report.passed, render(report)
+
+
+@pytest.mark.parametrize("clock", ["time.time_ns()", "int(time.time() * 1e6)", "int(time.time())"])
+def test_a_number_taken_from_the_clock_is_no_fault(graded, tmp_path, clock):
+    text = edited(
+        ROOT / "reference/numguess/numguess.py",
+        ("import random", "import time"),
+        ("random.randint(1, limit)", f"{clock} % limit + 1"),
+    )
+    report = graded(write(tmp_path / "numguess.py", text), "numguess")
+    assert report.codes == [], render(report)
+
+
+def test_numbers_that_only_climb_are_inconclusive(graded, tmp_path):
+    text = edited(
+        ROOT / "reference/numguess/numguess.py",
+        ("import random", "import itertools\nticks = itertools.count()"),
+        ("random.randint(1, limit)", "next(ticks) % limit + 1"),
+    )
+    report = graded(write(tmp_path / "numguess.py", text), "numguess")
+    assert (report.codes, report.needs_review) == ([], True), render(report)
+
+
+def test_the_same_first_number_in_every_run_is_a_note(graded, tmp_path):
+    reference = ROOT / "reference/numguess/numguess.py"
+    text = edited(reference, ("import random", "import random\nrandom.seed(1)"))
+    report = graded(write(tmp_path / "numguess.py", text), "numguess")
+    assert (report.codes, "same each time" in " ".join(report.notes)) == ([], True)
+    assert not graded(reference, "numguess").notes
+
+
 @pytest.mark.parametrize(("sample", "codes"), [("clean/c", []), ("E/c_secret_can_be_zero", ["E"])])
 def test_numguess_gives_the_same_codes_whatever_the_program_draws(graded, sample, codes):
     need_tool("gcc")

@@ -53,6 +53,11 @@ PROGRAMS = {
         print("Sum:", ask(b"First: ") + ask(b"Second: "))
         """,
     ),
+    "asks_where_the_cursor_is.sh": (
+        "bash",
+        "read -s -d R -p $'\\e[6n' place\n" + SHELL.format(pause=""),
+    ),
+    "line_editor.sh": ("bash", SHELL.format(pause="").replace("read", "read -e")),
     "sloppy.c": (
         "gcc",
         """

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from graders.run.exit_status import ending_by_status
 from graders.run.recording import ENDLESS, Ending, How, Recording, Step
-from graders.run.system.launch import Launch, Launcher
+from graders.run.system.launch import Launch, Launcher, Pause
 from graders.text import CONTROL_CODES, decode
 
 _ENDLESS_OUTPUT_KEPT = 600
@@ -26,13 +26,31 @@ class Session:
         self.given_used = False
         self._process = launcher.start(launch)
         self._open = True
-        self._advance(None, echoed=False)
+        self._record(self._process.advance())
 
     def type(self, line: str) -> None:
-        echoed = self._process.send(line)
-        step = self.steps[-1]
-        self.steps[-1] = step._replace(typed=line)
-        self._advance(line, echoed)
+        self.steps[-1] = self.steps[-1]._replace(typed=line)
+        takes_keys = self._process.takes_keys()
+        if takes_keys and len(line) == 1:
+            echoed, pause = self._press(line)
+        else:
+            echoed = self._process.send(line)
+            pause = self._process.advance()
+        self._record(pause, line, echoed, may_echo_itself=takes_keys or not self._launch.job)
+
+    def _press(self, key: str) -> tuple[bool, Pause]:
+        """Enter follows only if the program still waits on that line, or it would be an answer."""
+        echoed = self._process.send(key, enter=False)
+        pause = self._process.advance()
+        if not pause.has_ended and b"\n" not in pause.output:
+            self._process.send("")
+            rest = self._process.advance()
+            return echoed, rest._replace(output=pause.output + rest.output)
+        if echoed:
+            # No line break was echoed, so the program's first one stands for it.
+            own = pause.output.removeprefix(key.encode()).removeprefix(b"\r\n")
+            return echoed, pause._replace(output=b"\n" + own)
+        return echoed, pause
 
     def finish(self) -> Recording:
         """Stop the program if it still runs."""
@@ -51,14 +69,21 @@ class Session:
                 if (text := _read_result(self._launch.folder, name)) is not None
             }
 
-    def _advance(self, typed: str | None, echoed: bool) -> None:
-        pause = self._process.advance()
+    def _record(
+        self,
+        pause: Pause,
+        typed: str | None = None,
+        echoed: bool = False,
+        may_echo_itself: bool = False,
+    ) -> None:
         message = pause.message
         output = re.sub(r"\r+\n", "\n", pause.output.decode(errors="backslashreplace"))
         # Scratch folders have random names, which must not reach a report.
         output = self._scratch.sub("", output)
-        if typed is not None:
-            output, shown = self._without_echo(output, typed, echoed)
+        if typed is not None and echoed:
+            output = output.partition("\n")[2]
+        elif typed is not None and may_echo_itself:
+            output, shown = _without_own_echo(output, typed)
             self.steps[-1] = self.steps[-1]._replace(hidden=self.steps[-1].hidden or not shown)
         self.given_used |= message.given_used
         self.ending = message.ending
@@ -71,18 +96,17 @@ class Session:
         if self.ending:
             self._close()
 
-    def _without_echo(self, output: str, typed: str, echoed: bool) -> tuple[str, bool]:
-        """The output less the typed line, and whether that line showed on the screen."""
-        first, _, rest = output.partition("\n")
-        if echoed:
-            return rest, True
-        if self._launch.job:
-            return output, True
-        # A line editor echoes by itself; a password prompt shows only the Enter.
-        shown = CONTROL_CODES.sub("", first).strip()
-        if shown == typed.strip() or shown.strip("*") == "":
-            return rest, shown == typed.strip()
-        return output, False
+
+def _without_own_echo(output: str, typed: str) -> tuple[str, bool]:
+    """The output less the typed line, and whether that line showed on the screen.
+
+    A line editor echoes by itself; a password prompt shows only the Enter.
+    """
+    first, _, rest = output.partition("\n")
+    shown = CONTROL_CODES.sub("", first).strip()
+    if shown == typed.strip() or shown.strip("*") == "":
+        return rest, shown == typed.strip()
+    return output, False
 
 
 def _read_result(folder: Path, name: str) -> str | None:

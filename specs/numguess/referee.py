@@ -14,7 +14,10 @@ FRESH_DRAWS = 170
 FRESH_DRAWS_AT_1000 = 30
 # So many equal numbers in a row come from the clock, not from chance.
 STUCK_AFTER = 12
+_RESTARTS_ALIKE = 2
 _TICK = 1.05
+_WHILE_CLIMBING = (0.25, 0.25, 0.25)
+_SEEDS = r"(?i)time|clock|date|\bnow\b|pid|randomize|srand\s*\(\s*\)|seconds"
 _FROM_THE_CLOCK = "The number changes only when the clock does, so too few draws could be seen."
 
 
@@ -76,6 +79,7 @@ def draws_anew(game: Game) -> None:
     """A program may seed from the clock in every game, so a repeat counts only once it ticks."""
     sitting = Sitting(game, 1000)
     sitting.win()
+    game.memory["first secret"] = sitting.secrets[0]
     for pause in (0, _TICK, _TICK, _TICK):
         game.pause(pause)
         sitting.again()
@@ -116,11 +120,38 @@ def covers_the_range(game: Game) -> None:
 
 def follows_the_limit(game: Game) -> None:
     sitting = Sitting(game, 1000)
+    secrets = sitting.secrets
     _draw(sitting, FRESH_DRAWS_AT_1000, until_over=500)
-    if max(sitting.secrets) <= 500:
+    # Numbers that only ever climb are a clock's last digits, which need time to get any higher.
+    for pause in _WHILE_CLIMBING:
+        if max(secrets) <= 500 and secrets == sorted(secrets):
+            game.pause(pause)
+            _draw(sitting, FRESH_DRAWS_AT_1000, until_over=500)
+    if max(secrets) <= 500 and secrets == sorted(secrets):
+        game.give_up(_FROM_THE_CLOCK)
+    if max(secrets) <= 500:
         game.fail(
-            f"In {len(sitting.secrets)} games with limit 1000, the number was never over 500.",
+            f"In {len(secrets)} games with limit 1000, the number was never over 500.",
             "Draw the number from 1 to the limit that the player gave.",
+        )
+    _note_if_unseeded(game, secrets[0])
+
+
+def _note_if_unseeded(game: Game, first_secret: int) -> None:
+    """Runs within one second share a seed from the clock, so the source must not mention one."""
+    if re.search(_SEEDS, "\n".join(game.sources.values())):
+        return
+    for _ in range(_RESTARTS_ALIKE):
+        if first_secret != game.memory["first secret"]:
+            return
+        game.restart()
+        sitting = Sitting(game, 1000)
+        sitting.win()
+        first_secret = sitting.secrets[0]
+    if first_secret == game.memory["first secret"]:
+        game.note(
+            "The first number is the same each time that the program starts. That costs nothing, "
+            "but seed the random numbers from the clock."
         )
 
 

@@ -189,7 +189,9 @@ class Sitting:
         self.game.type(answer)
         if self.game.waiting and prompt_of(self.game.read()) in (self._guess_prompt, ""):
             self.game.fail(
-                f"The answer '{answer}' does not end the program.",
+                f"The answer '{answer}' does not end the program."
+                if answer
+                else "Enter alone, with no answer, does not end the program.",
                 "Read the whole line, and quit on anything but y or Y, even an empty one.",
             )
         self.game.expect(self.wording.goodbye)

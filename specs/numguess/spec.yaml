@@ -46,9 +46,13 @@ messages:
 cases:
   one game:
     referee: plays_one_game
+  y and Y play again:
+    referee: replays
+    needs: one game
   a name with spaces:
     referee: greets
-    with: {typed: Grace Brewster Hopper}
+    # Short, since the guidelines set no length that a C array must hold.
+    with: {typed: Ann B Lee}
     needs: one game
   a blank name:
     referee: greets
@@ -69,17 +73,16 @@ cases:
   a guess that is not a number:
     referee: refuses
     with: {guesses: [abc], message: not a number}
+    hint: &refused Refuse such a guess with its own message, and do not count it as a try.
     needs: one game
   a guess out of range:
     referee: refuses
     with: {guesses: ['0', '51'], message: out of range}
+    hint: *refused
     needs: one game
   anything but y quits:
     referee: quits
     with: {answers: [N, '', n, x]}
-    needs: one game
-  y and Y play again:
-    referee: replays
     needs: one game
   each game has a new number:
     referee: draws_anew
@@ -88,17 +91,19 @@ cases:
   # The maximum is floor(log2(limit)) + 1. Each list holds both sides of a boundary.
   closing messages at limit 10:
     referee: closes
-    # The maximum is 4. Ten tries are not yet more than the limit.
     with: {limit: 10, tries: [1, 2, 3, 4, 5, 10, 11]}
+    hint: At limit 10 the maximum is 4 tries, and ten tries are not yet more than the limit.
     needs: y and Y play again
   closing messages at a power of two:
     referee: closes
     with: {limit: 16, tries: [4, 5, 6]}
+    hint: At limit 16 the maximum is 5 tries. Round the logarithm down, then add one.
     needs: y and Y play again
   closing messages at limit 1000:
     referee: closes
-    # The maximum is 10, so 11 is exactly 10% over. Under limit 512 no count is "very good".
+    # Under limit 512 no count is "very good".
     with: {limit: 1000, tries: [9, 10, 11, 12]}
+    hint: At limit 1000 the maximum is 10 tries, so 11 is exactly 10% over.
     needs: y and Y play again
 
   the number can be 1 or the limit, and nothing beyond:

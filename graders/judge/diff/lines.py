@@ -6,9 +6,15 @@ from collections.abc import Mapping
 from graders.spec.model import Comparison, Placeholder
 from graders.text import CONTROL_CODES
 
+_CURSOR_UP = re.compile(r"\x1b\[\d*[AF]")
+_CURSOR_DOWN = re.compile(r"\x1b\[(\d?)[BE]")
+
 
 def plain(output: str) -> str:
     """The text that a reader sees: no colour or cursor codes, bell or emoji style selector."""
+    # Pascal's `crt` unit makes a blank line by moving down. One that also moves up is drawing.
+    if "\x1b" in output and not _CURSOR_UP.search(output):
+        output = _CURSOR_DOWN.sub(lambda found: "\n" * int(found[1] or 1), output)
     return re.sub("[\a\ufe0f]", "", CONTROL_CODES.sub("", output))
 
 

@@ -93,7 +93,7 @@ class Keyboard(io.RawIOBase):
 
 
 def install(screen: Screen, keyboard: Keyboard) -> None:
-    typed = io.TextIOWrapper(io.BufferedReader(keyboard), "utf-8")
+    typed = io.TextIOWrapper(io.BufferedReader(keyboard), "utf-8", newline="\n")
     for name, stream in (("stdin", typed), ("stdout", screen), ("stderr", screen)):
         setattr(sys, name, stream)
         setattr(sys, f"__{name}__", stream)

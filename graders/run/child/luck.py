@@ -7,7 +7,8 @@ import sys
 import time
 from collections.abc import Callable
 
-_NEW_YEAR_2027 = 1_798_761_600.0
+_SECOND = 10**9
+_NEW_YEAR_2027 = 1_798_761_600 * _SECOND
 
 
 class Luck:
@@ -18,7 +19,7 @@ class Luck:
 
     def __init__(self) -> None:
         self._entropy = random.Random(0)
-        self._now, self._skipped = _NEW_YEAR_2027, 0.0
+        self._nanoseconds, self._skipped = _NEW_YEAR_2027, 0.0
         self._main_thread = _thread.get_ident()
         self._real_sleep = time.sleep
         seed_with = random.Random.seed
@@ -36,10 +37,12 @@ class Luck:
     def begin(self, seed: int) -> None:
         self._entropy.seed(seed)
         random.seed()
-        self._now += seed % 1_000_003
+        self._nanoseconds += seed * (_SECOND // 1000)
 
     def advance(self, seconds: float = 1.0) -> None:
-        self._now += seconds
+        """By up to twice as long, since some programs take the clock's last digits for chance."""
+        least = int(seconds * _SECOND)
+        self._nanoseconds += least + hash((self._nanoseconds, least)) % least
 
     def _sleep(self, seconds: float) -> None:
         # Another thread may be counting on the pause, and a bad argument must still fail.
@@ -49,18 +52,18 @@ class Luck:
         elif _other_threads_run():
             self._real_sleep(min(seconds, 0.05))
         self._skipped += seconds
-        self.advance(seconds)
+        self._nanoseconds += int(min(seconds, _SECOND) * _SECOND)
 
     def _with_pauses(self, clock: Callable[[], float]) -> Callable[[], float]:
         """Or a loop that sleeps until this clock says so would spin, and look like a hang."""
         return lambda: clock() + self._skipped
 
     def _time(self) -> float:
-        self.advance(0.001)
-        return self._now
+        return self._time_ns() / _SECOND
 
     def _time_ns(self) -> int:
-        return int(self._time() * 1e9)
+        self.advance(0.001)
+        return self._nanoseconds
 
 
 def _other_threads_run() -> bool:

@@ -42,12 +42,19 @@ class Pause(NamedTuple):
     # Set when the process ended by itself without a word on the side channel.
     status: int | None = None
 
+    @property
+    def has_ended(self) -> bool:
+        return self.message.ending is not None or self.status is not None
+
 
 class Process(Protocol):
     def advance(self) -> Pause: ...
 
-    def send(self, line: str) -> bool:
-        """Type a line, and say whether the terminal echoes it."""
+    def takes_keys(self) -> bool:
+        """Whether the program gets each key as it is pressed, without waiting for Enter."""
+
+    def send(self, text: str, enter: bool = True) -> bool:
+        """Type the text, and say whether the terminal echoes it."""
 
     def close(self) -> None: ...
 

@@ -97,8 +97,11 @@ class PipedProcess:
         self._watchdog.typed(len(output))
         return Pause(output, message or Message(), None if message else status)
 
-    def send(self, line: str) -> bool:
-        self._write(b"\x04" if line == END_OF_INPUT else f"{line}\n".encode())
+    def takes_keys(self) -> bool:
+        return False
+
+    def send(self, text: str, enter: bool = True) -> bool:
+        self._write(b"\x04" if text == END_OF_INPUT else text.encode() + b"\n" * enter)
         return False
 
     def _write(self, data: bytes) -> None:

@@ -25,6 +25,7 @@ from graders.spec.model import END_OF_INPUT
 
 # Wide, since line editors wrap at the window's edge.
 _WINDOW = pack("4H", 50, 500, 0, 0)
+_WHERE_IS_THE_CURSOR, _AT_THE_TOP = b"\x1b[6n", "\x1b[1;1R"
 
 
 class TerminalProcess:
@@ -102,6 +103,9 @@ class TerminalProcess:
                 self._listen()
             elif self._master in ready:
                 output += self._read()
+                # Unanswered, Pascal's `crt` unit loses a second at every start.
+                if output.endswith(_WHERE_IS_THE_CURSOR) and self.takes_keys():
+                    self.send(_AT_THE_TOP, enter=False)
                 last_output = time.monotonic()
             elif ready:
                 self._status = self._link.stop()
@@ -139,14 +143,19 @@ class TerminalProcess:
             output += more
         return bytes(output)
 
-    def send(self, line: str) -> bool:
+    def takes_keys(self) -> bool:
+        with suppress(termios.error):
+            return not termios.tcgetattr(self._terminal)[3] & termios.ICANON
+        return False
+
+    def send(self, text: str, enter: bool = True) -> bool:
         with suppress(OSError, termios.error):  # A program may end between its wait and our line.
             modes = termios.tcgetattr(self._terminal)[3]
-            if line == END_OF_INPUT:
+            if text == END_OF_INPUT:
                 self._pty.send(b"\x04")
                 return False
             # The Enter key sends CR, which only a terminal in its usual mode makes a newline.
-            self._pty.send(line.encode() + (b"\n" if modes & termios.ICANON else b"\r"))
+            self._pty.send(text.encode() + (b"\n" if modes & termios.ICANON else b"\r") * enter)
             return bool(modes & termios.ECHO)
         return False
 
