@@ -24,11 +24,11 @@ from graders.errors import UsageError
 from graders.files import read_text, write_atomically
 from graders.pipeline import Settings, adapted
 from graders.report.layout import Line, Span, paragraph, write_lines
+from graders.run.system.cores import default_workers
 from graders.score.decisions import confirming
 from graders.spec.catalog import find_spec
 from graders.spec.load import load_spec
 from graders.text import counted, printable
-from graders.workers.cores import default_workers
 from graders.workers.worker import Setup
 
 _EPILOG = """\

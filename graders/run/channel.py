@@ -8,6 +8,7 @@ from graders.run.recording import Ending, Frame, How, Opaque
 
 _MOST_MESSAGE_BYTES = 8 << 20
 _MOST_DEPTH = 70
+_SHORT_MESSAGE_BYTES, _MOST_REMEMBERED = 1000, 100
 _ENDINGS = (How.FINISHED, How.RAISED, How.WAITING, How.TIMED_OUT, How.FLOODED)
 _CONTAINERS: Mapping[str, Callable[[list[Any]], object]] = {
     "list": list,
@@ -111,6 +112,8 @@ class Inbox:
 
     def __init__(self) -> None:
         self._data = bytearray()
+        # A dialogue sends the same few messages again and again.
+        self._decoded: dict[bytes, Message] = {}
 
     def add(self, data: bytes) -> None:
         self._data += data
@@ -122,6 +125,9 @@ class Inbox:
         line = bytes(self._data[:end])
         del self._data[: end + 1]
         try:
-            return decode_message(line)
+            message = self._decoded.get(line) or decode_message(line)
         except BadMessageError:
             return Message(ending=_TAMPERED)
+        if len(line) < _SHORT_MESSAGE_BYTES and len(self._decoded) < _MOST_REMEMBERED:
+            self._decoded[line] = message
+        return message

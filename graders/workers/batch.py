@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 from graders.intake.upload import Upload
 from graders.pipeline import Settings
+from graders.run.system.cores import default_workers
 from graders.score.report import Report
 from graders.score.rubric import score
 from graders.spec.model import Spec
-from graders.workers.cores import default_workers
 from graders.workers.pool import assess_all
 from graders.workers.worker import Job, Outcome, Setup
 

@@ -15,8 +15,8 @@ from contextlib import suppress
 
 from graders.judge.finding import Assessment
 from graders.run.program import BUILD_LIMITS
+from graders.run.system.cores import core_for_next, keep_on
 from graders.spec.model import Spec
-from graders.workers.cores import core_for_next, keep_on
 from graders.workers.worker import Job, Outcome, Setup
 
 _SECONDS_TO_LEAVE = 5

@@ -60,6 +60,7 @@ def rating(tries: int, limit: int) -> str:
     return "a little over" if tries * 10 <= maximum * 11 else "far over"
 
 
+@lru_cache(maxsize=64)
 def letters(text: str) -> str:
     return re.sub(r"[\W\d_]+", "", text[:300].lower())
 

@@ -96,6 +96,8 @@ class _Comparison:
         first_row = len(self._rows)
         if wanted is None or len(self._differences) > _MOST_DIFFERENCES:
             self._rows += [Row(line, line) for line in actual]
+        elif wanted == step.output and not self._slots.occur_in(wanted):
+            self._agree(actual)
         else:
             lines = split_lines(wanted, self._ignore, prompted)
             self._compare(index, list(self._kept(lines, prompted).values()), numbered, prompted)
@@ -104,6 +106,10 @@ class _Comparison:
                 i for i in range(first_row, len(self._rows)) if self._rows[i].actual is not None
             )
             self._rows[last] = self._rows[last]._replace(typed=step.typed)
+
+    def _agree(self, lines: list[str]) -> None:
+        self._rows += [Row(line, line) for line in lines]
+        self._resembles = self._resembles or any(map(essence, lines))
 
     def _kept(self, lines: list[str], prompted: bool) -> dict[int, str]:
         return {
@@ -119,8 +125,7 @@ class _Comparison:
     ) -> None:
         actual, positions = list(numbered.values()), [*numbered, len(numbered)]
         if len(expected) == len(actual) and all(map(self._slots.matches, expected, actual)):
-            self._rows += [Row(line, line) for line in actual]
-            self._resembles = self._resembles or any(map(essence, actual))
+            self._agree(actual)
             return
         shown = [self._slots.shown(line, "\n".join(actual)) for line in expected]
         pairs = align(

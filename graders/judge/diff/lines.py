@@ -15,7 +15,7 @@ def plain(output: str) -> str:
     # Pascal's `crt` unit makes a blank line by moving down. One that also moves up is drawing.
     if "\x1b" in output and not _CURSOR_UP.search(output):
         output = _CURSOR_DOWN.sub(lambda found: "\n" * int(found[1] or 1), output)
-    return re.sub("[\a\ufe0f]", "", CONTROL_CODES.sub("", output))
+    return CONTROL_CODES.sub("", output).replace("\a", "").replace("\ufe0f", "")
 
 
 def split_lines(output: str, ignore: Comparison, prompted: bool) -> list[str]:
@@ -86,6 +86,9 @@ class Slots:
             return self._values.get(found[0]) or next(used, placeholder.example)
 
         return self._names.sub(value, expected)
+
+    def occur_in(self, expected: str) -> bool:
+        return self._names.search(expected) is not None
 
     def without(self, expected: str) -> str:
         return self._names.sub(" ", expected)

@@ -6,9 +6,13 @@ This is done here and not in the server, which pays for each page that it touche
 import resource
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from graders.run.system.launch import Launch
 from graders.spec.model import Limits
+
+if TYPE_CHECKING:
+    from graders.run.system.terminal import Terminal
 
 _MOST_OPEN_FILES = 256
 
@@ -22,7 +26,7 @@ class Containment:
     def exposure(self, readable: Sequence[str]) -> str:
         return "this is not Linux"
 
-    def prepare(self, launch: Launch, terminal: int) -> tuple[dict[str, object], list[int]]:
+    def prepare(self, launch: Launch, terminal: "Terminal") -> tuple[dict[str, object], list[int]]:
         """What `child.sandbox` needs: its settings, and the descriptors to send with them."""
         return {"limits": resource_limits(launch.limits)}, []
 

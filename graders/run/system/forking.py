@@ -8,12 +8,17 @@ import tempfile
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from graders.run.child.tidy import remove_tree
 from graders.run.system.clean_start import python_command, python_environment
 from graders.run.system.containment import Containment
+from graders.run.system.cores import allow_all_cores, keep_off_our_core
 from graders.run.system.launch import PROTECTIONS, Launch, Launcher, Process
 from graders.run.system.server_link import ServerLink
+
+if TYPE_CHECKING:
+    from graders.run.system.terminal import Terminal
 
 
 class ForkingLauncher:
@@ -36,7 +41,10 @@ class ForkingLauncher:
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
             )
+        keep_off_our_core(self._server.pid)
         self._link = ServerLink(ours)
+        self._terminal: Terminal | None = None
+        self._last_folder: Path | None = None
 
     # What follows is imported on first use, so that the server warms up while it loads.
     @cached_property
@@ -48,9 +56,24 @@ class ForkingLauncher:
         return Containment()
 
     def start(self, launch: Launch) -> Process:
-        from graders.run.system.terminal import TerminalProcess
+        from graders.run.system.terminal_process import TerminalProcess
 
-        return TerminalProcess(launch, self._link, self._containment, "proc" not in self._without)
+        if not self._terminal:
+            allow_all_cores(self._server.pid)
+        terminal, use_proc = self._terminal_for(launch), "proc" not in self._without
+        return TerminalProcess(launch, terminal, self._link, self._containment, use_proc)
+
+    def _terminal_for(self, launch: Launch) -> "Terminal":
+        """A pty is costly to open, so Python runs in one folder share it while it is as new."""
+        from graders.run.system.terminal import Terminal
+
+        same_program = launch.job and launch.folder == self._last_folder
+        if not (self._terminal and same_program and self._terminal.is_as_new()):
+            old, self._terminal = self._terminal, Terminal()
+            if old:
+                old.close()
+        self._last_folder = launch.folder
+        return self._terminal
 
     def protections(self, readable: Sequence[str]) -> dict[str, bool]:
         return dict.fromkeys(PROTECTIONS, False) | self._containment.protections(readable)
@@ -64,4 +87,7 @@ class ForkingLauncher:
             self.spare.close()
         self._server.wait()
         self._containment.close()
+        if self._terminal:
+            self._terminal.close()
+            self._terminal = None
         remove_tree(str(self.workspace))

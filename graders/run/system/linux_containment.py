@@ -10,12 +10,13 @@ from pathlib import Path
 from graders.run.child import identity, landlock, seccomp
 from graders.run.system.containment import Containment, resource_limits
 from graders.run.system.launch import Launch
+from graders.run.system.terminal import Terminal
 
 assert sys.platform == "linux"
 
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty")
-# Each run adds its terminal to the ruleset, and pays for every rule, so it is made anew often.
-_RUNS_A_RULESET = 64
+# Folders and terminals are added to the ruleset, and a run pays for every rule, so it is renewed.
+_GRANTS_A_RULESET = 32
 
 
 class LinuxContainment(Containment):
@@ -31,7 +32,8 @@ class LinuxContainment(Containment):
         self._ruleset: landlock.Ruleset | None = None
         self._paths: object = None
         self._folder: Path | None = None
-        self._runs = self._rulesets_made = self._user = self._other_tasks = 0
+        self._terminal: Terminal | None = None
+        self._grants = self._rulesets_made = self._user = self._other_tasks = 0
         self._keep_reading = False
 
     def protections(self, readable: Sequence[str]) -> dict[str, bool]:
@@ -64,16 +66,13 @@ class LinuxContainment(Containment):
             return self._spare_user, False
         return (self._spare_user, True) if self._lends else (0, False)
 
-    def prepare(self, launch: Launch, terminal: int) -> tuple[dict[str, object], list[int]]:
-        self._runs += 1
-        if (launch.readable, launch.hidden) != self._paths or self._runs % _RUNS_A_RULESET == 0:
+    def prepare(self, launch: Launch, terminal: Terminal) -> tuple[dict[str, object], list[int]]:
+        if (launch.readable, launch.hidden) != self._paths or self._grants > _GRANTS_A_RULESET:
             self._start_anew(launch)
         if launch.folder != self._folder:
-            self._grant(launch.folder)
-        if self._ruleset:
-            self._ruleset.allow_writing(os.ttyname(terminal))
-        if self._user:
-            os.fchown(terminal, self._user, self._user)
+            self._grant_folder(launch.folder)
+        if terminal is not self._terminal:
+            self._grant_terminal(terminal)
         # This counts all of the user's tasks, so it is a backstop: the watchdog counts exactly.
         tasks = self._other_tasks + 4 * launch.limits.processes + 256
         guards = (self._abi < landlock.WITH_TRUNCATE, self._abi < landlock.WITH_SIGNALS)
@@ -86,7 +85,8 @@ class LinuxContainment(Containment):
 
     def _start_anew(self, launch: Launch) -> None:
         self.close()
-        self._paths, self._folder = (launch.readable, launch.hidden), None
+        self._paths, self._grants = (launch.readable, launch.hidden), 0
+        self._folder = self._terminal = None
         self._user, self._keep_reading = self._identity_for(launch.readable)
         self._other_tasks = _count_tasks(self._user or os.getuid())
         if self._abi:
@@ -96,8 +96,15 @@ class LinuxContainment(Containment):
             for device in _DEVICES:
                 self._ruleset.allow_writing(device)
 
-    def _grant(self, folder: Path) -> None:
-        self._folder = folder
+    def _grant_terminal(self, terminal: Terminal) -> None:
+        self._terminal, self._grants = terminal, self._grants + 1
+        if self._ruleset:
+            self._ruleset.allow_writing(os.ttyname(terminal.theirs))
+        if self._user:
+            os.fchown(terminal.theirs, self._user, self._user)
+
+    def _grant_folder(self, folder: Path) -> None:
+        self._folder, self._grants = folder, self._grants + 1
         if self._ruleset:
             self._ruleset.allow_writing(str(folder))
         if self._user:

@@ -1,9 +1,11 @@
-"""How many workers to start, and where they run."""
+"""How many processes to start, and on which cores they run."""
 
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+
+_LAST_CORE_FIELD = 36
 
 
 def usable_cores() -> list[int]:
@@ -31,3 +33,18 @@ def keep_on(core: int, process: int) -> None:
             # So that one which wakes the next is left to finish its own turn.
             if os.sched_getscheduler(process) == os.SCHED_OTHER:
                 os.sched_setscheduler(process, os.SCHED_BATCH, os.sched_param(0))
+
+
+def keep_off_our_core(process: int) -> None:
+    """For one that starts up beside us: Linux is slow to move a new process to an idle core."""
+    if sys.platform == "linux":
+        with suppress(OSError, IndexError, ValueError), open("/proc/self/stat", "rb") as status:
+            ours = int(status.read().rpartition(b")")[2].split()[_LAST_CORE_FIELD])
+            if others := os.sched_getaffinity(0) - {ours}:
+                os.sched_setaffinity(process, others)
+
+
+def allow_all_cores(process: int) -> None:
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.sched_setaffinity(process, os.sched_getaffinity(0))
