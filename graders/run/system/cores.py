@@ -30,9 +30,6 @@ def keep_on(core: int, process: int) -> None:
     if sys.platform == "linux":
         with suppress(OSError):
             os.sched_setaffinity(process, [core])
-            # So that one which wakes the next is left to finish its own turn.
-            if os.sched_getscheduler(process) == os.SCHED_OTHER:
-                os.sched_setscheduler(process, os.SCHED_BATCH, os.sched_param(0))
 
 
 def keep_off_our_core(process: int) -> None:
