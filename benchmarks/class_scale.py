@@ -20,7 +20,8 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from harness import ENVIRONMENT, GRADE, ROOT, SAMPLES
+
 # A class's share of each verdict. Every sample under it is used, the endless loops too.
 MIX = {"clean": 50, "extra-*": 10, "J": 12, "E": 10, "H": 6, "C": 3, "[ABDKL]": 6, "maybe-*": 3}
 CHEAP_SPEC = """\
@@ -34,7 +35,7 @@ SECONDS_A_SUBMISSION, RERUN_SECONDS_A_SUBMISSION, MOST_MEGABYTES = 30 / 300, 2 /
 
 def make_class(path: Path, size: int) -> None:
     luck = random.Random(0)
-    samples = {verdict: sorted(ROOT.glob(f"student_samples/wordle/{verdict}/*")) for verdict in MIX}
+    samples = {verdict: sorted(SAMPLES.glob(f"wordle/{verdict}/*")) for verdict in MIX}
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for number, verdict in enumerate(luck.choices(list(MIX), list(MIX.values()), k=size)):
             surname = "".join(luck.choices("abcdefghilmnoprstu", k=8))
@@ -72,9 +73,9 @@ def megabytes(grader: int) -> float:
 
 def measure(arguments: list[object]) -> tuple[float, float]:
     """Seconds, and the most memory at any one time."""
-    command = [sys.executable, "-m", "graders", "class", *map(str, arguments)]
+    command = [*GRADE, "class", *map(str, arguments)]
     start, peak = time.monotonic(), 0.0
-    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, cwd=ROOT, env=ENVIRONMENT, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             peak = max(peak, megabytes(process.pid))
             with suppress(subprocess.TimeoutExpired):

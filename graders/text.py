@@ -69,6 +69,11 @@ def listed(items: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
+def first_few(names: Sequence[str], most: int) -> str:
+    """`a; b; and 3 more`. A name may hold a comma."""
+    return "; ".join(names[:most]) + f"; and {len(names) - most} more" * (len(names) > most)
+
+
 def amount(points: float) -> str:
     """Points as people write them: `90`, `93.33`."""
     return f"{points:.2f}".rstrip("0").rstrip(".")

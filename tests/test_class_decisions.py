@@ -4,7 +4,7 @@ import pytest
 from conftest import write
 from test_class_kit import CHATTY, CRASH, GOOD, SPEC, TYPO, Course, command, lay_out
 
-from graders.cohort.decisions import Entry, add_decisions, read_decisions
+from graders.cohort.decisions_file import Entry, add_decisions, read_decisions
 from graders.errors import SpecError
 from graders.spec.load import load_spec
 

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from graders.judge.finding import CaseResult, Finding, Place, Row
 from graders.report.formats import render
-from graders.report.junit_items import items
+from graders.report.platform_items import items
 from graders.score.report import Charge, Report
 
 TYPO = SAMPLES / "wordle/J/misspelt_win/Project4.py"

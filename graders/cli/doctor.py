@@ -2,14 +2,13 @@
 
 import json
 import platform
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 
 from graders import __version__
 from graders.cli.options import Parser
 from graders.errors import CannotGradeError, SpecError
-from graders.report.layout import Line, Span, paragraph, write_lines
+from graders.report.layout import Line, Span, paragraph, show
 from graders.run.system import open_launcher
 from graders.run.system.launch import PROTECTIONS
 from graders.run.tools import find_tools, system_paths
@@ -34,7 +33,7 @@ def main(arguments: list[str]) -> int:
         ready = {title: not missing for title, missing in languages.items()}
         print(json.dumps({"format": 1, "languages": ready, "protections": protections}, indent=2))
     else:
-        write_lines(_lines(languages, protections), sys.stdout)
+        show(_lines(languages, protections))
     return 0
 
 

@@ -8,22 +8,23 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from graders.cli.options import Parser, add_grading_options
+from graders.cli.options import Parser, add_grading_options, add_jobs
+from graders.cli.progress import progress_bar
 from graders.cohort.download import open_download
 from graders.cohort.fingerprints import digest, run_fingerprint
 from graders.cohort.gradebook import fill, grade_column
-from graders.cohort.grading import Grader, recognise_class
 from graders.cohort.marking import Marker
 from graders.cohort.platforms import take_in
 from graders.cohort.publish import Results, publish
 from graders.cohort.roster import Roster, read_roster
+from graders.cohort.running import ClassRunner, recognise_class
 from graders.cohort.store import Course, Store
 from graders.cohort.students import class_list
 from graders.cohort.summary import summary_lines
 from graders.errors import UsageError
 from graders.files import read_text, write_atomically
 from graders.pipeline import Settings, adapted
-from graders.report.layout import Line, Span, paragraph, write_lines
+from graders.report.layout import Line, Span, paragraph, show
 from graders.run.system.cores import default_workers
 from graders.score.decisions import confirming
 from graders.spec.catalog import find_spec
@@ -46,13 +47,7 @@ def _parser() -> Parser:
     add = parser.add_argument
     add("source", type=Path, metavar="SOURCE", help="a platform's zip, or a folder of submissions")
     add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
-    add(
-        "--jobs",
-        type=int,
-        default=default_workers(),
-        metavar="N",
-        help="at once (default: 1.5 a core)",
-    )
+    add_jobs(parser)
     add("--roster", type=Path, metavar="CSV", help="who is in the class, with names and ids")
     add("--gradebook", type=Path, metavar="CSV", help="a Canvas export or Moodle worksheet to fill")
     add("--column", default="", metavar="TITLE", help="the gradebook's column for these grades")
@@ -64,8 +59,6 @@ def _parser() -> Parser:
 def main(arguments: list[str]) -> int:
     parser = _parser()
     options = parser.parse_args(arguments)
-    if options.jobs < 1:
-        parser.error("--jobs must be 1 or more")
     if options.source.resolve().is_relative_to(options.out.resolve()) and options.source.is_dir():
         parser.error("--out must be another folder than the submissions', and not above it")
     with ExitStack() as stack:
@@ -73,7 +66,7 @@ def main(arguments: list[str]) -> int:
         store = Store(options.out, scratch or None)
         store.check_is_ours()
         results = _grade(options, store, stack)
-    write_lines([*summary_lines(results), [], *_next_steps(results, store, options)], sys.stdout)
+    show([*summary_lines(results), [], *_next_steps(results, store, options)])
     return 0
 
 
@@ -104,11 +97,11 @@ def _grade(options: argparse.Namespace, store: Store, stack: ExitStack) -> Resul
     settings = Settings(options.seed, "", options.require_sandbox, hidden)
     how = (options.seed, options.require_sandbox, options.portable)
     fingerprint = run_fingerprint(spec, hidden, how)
-    grader = Grader(intake, Setup(spec, settings, options.portable), fingerprint, store)
+    runner = ClassRunner(intake, Setup(spec, settings, options.portable), fingerprint, store)
     course = Course(
         spec.name,
         str(spec.path),
-        grader.identified(students),
+        runner.identified(students),
         digest(read_text(spec.path)),
         intake.platform,
         confirming(spec, options.confirm).confirm,
@@ -116,10 +109,10 @@ def _grade(options: argparse.Namespace, store: Store, stack: ExitStack) -> Resul
         intake.warnings,
     )
     marker = Marker(spec, course, store)
-    pending = grader.pending(course.students)
+    pending = runner.pending(course.students)
     total = len({student.run for student in marker.handed_in})
     with _progress(total, len(pending), saving=not options.dry_run) as advance:
-        grader.run(pending, options.jobs, advance)
+        runner.run(pending, options.jobs or default_workers(), advance)
     if pending and sys.stderr.isatty():
         print("Scoring the class.", file=sys.stderr, flush=True)
     marker.reread_decisions()
@@ -148,37 +141,19 @@ def _progress(total: int, pending: int, saving: bool) -> Iterator[Callable[[], N
     done = total - pending
     unchanged = f"; {done:,} unchanged" * bool(done)
     print(f"Running {counted(pending, 'submission')}{unchanged}.", file=sys.stderr, flush=True)
-    with ExitStack() as stack:
-        show = stack.enter_context(_bar(total, done)) if pending and sys.stderr.isatty() else None
+    try:
+        with progress_bar(total, done) as move_bar:
 
-        def advance() -> None:
-            nonlocal done
-            done += 1
-            if show:
-                show(done)
+            def advance() -> None:
+                nonlocal done
+                done += 1
+                move_bar()
 
-        try:
             yield advance
-        except KeyboardInterrupt:
-            stack.close()
-            if saving:
-                print(
-                    f"{done:,} of {total:,} are saved. The same command resumes.", file=sys.stderr
-                )
-            raise
-
-
-@contextmanager
-def _bar(total: int, done: int) -> Iterator[Callable[[int], None]]:
-    from rich import progress
-    from rich.console import Console
-
-    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
-    with progress.Progress(
-        *columns, "left", console=Console(stderr=True), transient=True, refresh_per_second=4
-    ) as bar:
-        task = bar.add_task("", total=total, completed=done)
-        yield lambda completed: bar.update(task, completed=completed)
+    except KeyboardInterrupt:
+        if saving:
+            print(f"{done:,} of {total:,} are saved. The same command resumes.", file=sys.stderr)
+        raise
 
 
 def _next_steps(results: Results, store: Store, options: argparse.Namespace) -> Iterator[Line]:

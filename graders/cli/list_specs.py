@@ -1,10 +1,8 @@
 """`grade list`: the assignments that can be graded from here."""
 
-import sys
-
 from graders.cli.options import Parser
 from graders.errors import SpecError
-from graders.report.layout import Line, Span, paragraph, write_lines
+from graders.report.layout import Line, Span, paragraph, show
 from graders.spec.catalog import BUNDLED, available_specs
 from graders.spec.load import load_spec
 from graders.text import amount, listed
@@ -32,5 +30,5 @@ def main(arguments: list[str]) -> int:
         handed_in = listed(spec.signature.submit, "or") or "a program"
         origin = "" if path.is_relative_to(BUNDLED) else f"; from {path.parent}"
         lines += paragraph(f"{handed_in}, in {languages}{origin}", width, style="dim")
-    write_lines(lines, sys.stdout)
+    show(lines)
     return status

@@ -1,11 +1,9 @@
 """`grade new NAME`: start an assignment in a course's repository."""
 
-import sys
-
 from graders.author.course import course_root, from_here
 from graders.author.scaffold import copy_spec, lay_out
 from graders.cli.options import Parser
-from graders.report.layout import Span, paragraph, write_lines
+from graders.report.layout import Span, paragraph, show
 from graders.spec.catalog import available_specs
 from graders.spec.load import SPEC_NAME
 from graders.text import counted
@@ -47,5 +45,5 @@ def main(arguments: list[str]) -> int:
         )
     lines.append([Span("Edit ", "bold"), Span(f"{spec}{'' if source else ' and the reference'}")])
     lines.append([Span("Then ", "bold"), Span(f"grade verify {name}")])
-    write_lines(lines, sys.stdout)
+    show(lines)
     return 0

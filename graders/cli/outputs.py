@@ -79,10 +79,10 @@ def write_failure(error: GradeError, outputs: Sequence[Output], submission: Path
 
 def _write(report: Report, output: Output, verbose: bool) -> None:
     if output.format == "text" and not (output.file or in_actions()):
-        from graders.report.layout import write_lines
+        from graders.report.layout import show
         from graders.report.text import report_lines
 
-        write_lines(report_lines(report, verbose), sys.stdout)
+        show(report_lines(report, verbose))
         return
     document = render(report, output.format, verbose)
     if output.file:
@@ -95,7 +95,7 @@ def _write(report: Report, output: Output, verbose: bool) -> None:
 
 def _tell_github(report: Report, verbose: bool) -> None:
     """The step's summary and outputs, where a runner offers them."""
-    from graders.report.junit import facts
+    from graders.report.platform_text import facts
 
     additions = {
         "GITHUB_STEP_SUMMARY": render(report, "markdown", verbose),

@@ -4,7 +4,7 @@ import argparse
 from contextlib import suppress
 from pathlib import Path
 
-from graders.cli.options import Parser
+from graders.cli.options import Parser, add_seed
 from graders.errors import UsageError, suggest
 from graders.packaging.bundle import write_zip
 from graders.packaging.gradescope import Choices, gradescope_package, system_packages
@@ -81,7 +81,7 @@ def _gradescope(arguments: list[str]) -> str:
         help="the autograder's timeout, as set on Gradescope (default: 10)",
     )
     add("--setup", type=Path, metavar="FILE", help="a Bash script of yours, for setup.sh to run")
-    add("--seed", type=int, default=0, metavar="N", help="as for `grade PATH` (default: 0)")
+    add_seed(parser)
     add("--confirm", action="append", default=[], metavar="CODE", help="charge it when proposed")
     options = parser.parse_args(arguments)
     spec = load_spec(find_spec(options.spec))

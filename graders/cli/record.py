@@ -1,7 +1,6 @@
 """`grade record SPEC CASE`: play the reference, and keep the dialogue as a case."""
 
 import argparse
-import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from graders.author.record import add_case, observed, reference_to_play
 from graders.author.spec_text import Fields
 from graders.cli.options import Parser
 from graders.errors import GradeError, UsageError
-from graders.report.layout import Line, Span, paragraph, write_lines
+from graders.report.layout import Span, paragraph, show
 from graders.run.system import open_launcher
 from graders.spec.catalog import BUNDLED, course_folder, find_spec
 from graders.spec.load import name_of
@@ -57,7 +56,7 @@ def main(arguments: list[str]) -> int:
     spec = spec_text.loaded_as(path, blank)
     reference = options.reference or reference_to_play(spec)
     with closing(open_launcher()) as launcher:
-        _show(*paragraph(f"Recording {reference}. Ctrl-C records nothing.", style="dim"), [])
+        show([*paragraph(f"Recording {reference}. Ctrl-C records nothing.", style="dim"), []])
         recording = play(spec, spec.cases[-1], reference, launcher)
         fields = {**setup, **observed(spec, spec.cases[-1], recording), **marking}
         case = spec_text.yaml_lines({spec_text.as_text(name): fields}, 2)
@@ -65,15 +64,10 @@ def main(arguments: list[str]) -> int:
         try:
             add_case(path, name, fields, reference, launcher)
         except GradeError:
-            _show([], [Span("Not added. Here it is, to edit and paste:", "bold yellow")], *shown)
+            show([[], [Span("Not added. Here it is, to edit and paste:", "bold yellow")], *shown])
             raise
-    _show([], [Span(f"Added to {printable(str(from_here(path)))}:", "bold green")], *shown)
+    show([[], [Span(f"Added to {printable(str(from_here(path)))}:", "bold green")], *shown])
     return 0
-
-
-def _show(*lines: Line) -> None:
-    write_lines(lines, sys.stdout)
-    sys.stdout.flush()
 
 
 def _editable(wanted: str) -> Path:

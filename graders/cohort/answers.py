@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from graders.cohort.decisions import Entry
+from graders.cohort.decisions_file import Entry
 from graders.cohort.marking import PROPOSAL, ZERO, Marked, Topic
 from graders.cohort.rulings import RESUBMISSION
 from graders.errors import UsageError, suggest

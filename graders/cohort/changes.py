@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from graders.report.html_overview import Grade
+from graders.report.overview import Grade
 from graders.text import amount
 
 

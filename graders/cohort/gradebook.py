@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from graders.cohort.sheets import Record
 from graders.cohort.students import Student
 from graders.errors import UsageError, suggest
 from graders.spec.model import Spec
-from graders.text import amount, counted, listed, squashed
+from graders.text import amount, counted, first_few, listed, squashed
 
 _CANVAS_TOTALS = re.compile(r"(?i)(?:current|final|override) (?:score|points|grade|status)$")
 _CANVAS_NUMBER = re.compile(r"\s*\(\d+\)$")
@@ -85,7 +85,9 @@ def fill(
     summary = f"{counted(len(values), 'grade')} in '{title}', for {book.platform}"
     if others := [amount(most) for most in sorted(scales - {points})]:
         summary += f", scaled from {amount(points)} points to its {listed(others, 'or')}"
-    warnings = [f"Gradebook: {what}: {_some(names)}." for what, names in remarks.items()]
+    warnings = [
+        f"Gradebook: {what}: {first_few(names, _MOST_NAMED)}." for what, names in remarks.items()
+    ]
     return Filled(book.sheet.with_column(column, values), summary, warnings)
 
 
@@ -138,8 +140,3 @@ def _number(cell: str) -> float | None:
     """`1,000` could be read two ways, so it is read in neither."""
     found = re.fullmatch(r"(\d+|\d{1,3}(?:[,. ]\d{3})+(?=[.,]))(?:[.,](\d\d?|\d{4,}))?", cell)
     return float(f"{squashed(found[1])}.{found[2] or 0}") if found else None
-
-
-def _some(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return "; ".join(names[:_MOST_NAMED]) + f"; and {more} more" * (more > 0)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graders.cohort.decisions import read_decisions
+from graders.cohort.decisions_file import read_decisions
 from graders.cohort.ranking import standings
 from graders.cohort.rulings import LATENESS, RESUBMISSION, Ruling, known_as, ruling_on
 from graders.cohort.store import Course, Store
 from graders.cohort.students import Student
 from graders.errors import suggest
-from graders.report.html_overview import Standing, Standings
-from graders.score.report import Report, Term
+from graders.report.overview import Standing, Standings
+from graders.score.report import Report, Term, is_wiped_out
 from graders.score.rubric import score
 from graders.spec.model import Spec
 from graders.text import counted
@@ -41,10 +41,9 @@ class Marked(NamedTuple):
         report, ruling = self.report, self.ruling
         if report.score is None:
             return []
-        wiped_out = report.score == 0 or any(charge.absorbs for charge in report.charges)
         topics = [Topic(PROPOSAL, code) for code in report.proposed]
         topics += [Topic(INCONCLUSIVE, case.name) for case in report.inconclusive]
-        topics += [Topic(ZERO)] * wiped_out + [Topic(LATENESS)] * ruling.lateness_unknown
+        topics += [Topic(ZERO)] * is_wiped_out(report) + [Topic(LATENESS)] * ruling.lateness_unknown
         unchecked = [topic for topic in topics if topic.label not in ruling.checked]
         return [Topic(RESUBMISSION)] * bool(ruling.outdated) + unchecked
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from graders.cohort.marking import Marked
 from graders.cohort.students import Student
 from graders.judge.finding import FAILED, PASSED, Finding
-from graders.report.html_overview import Mistake
+from graders.report.overview import Mistake
+from graders.score.report import coded_findings
 from graders.spec import kinds
 from graders.text import listed, shorten
 
@@ -42,12 +43,9 @@ class Tally:
 
     def add(self, marked: Marked) -> None:
         report = marked.report
-        groups = [(each.code, False, each.findings) for each in report.charges]
-        groups += [(each.code, True, each.findings) for each in report.proposals]
-        for code, proposed, findings in (*groups, ("", False, report.other_findings)):
-            for finding in findings:
-                mistake = essence(finding, marked.student)._replace(code=code, proposed=proposed)
-                self._students.setdefault(mistake, {})[marked.student.key] = None
+        for finding, code, proposed in coded_findings(report):
+            mistake = essence(finding, marked.student)._replace(code=code, proposed=proposed)
+            self._students.setdefault(mistake, {})[marked.student.key] = None
         required = [case for case in report.cases if not case.extra]
         self._ran.update(case.name for case in required if case.outcome in (PASSED, FAILED))
         self._failed.update(case.name for case in required if case.outcome == FAILED)

@@ -4,17 +4,16 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from graders.cohort.changes import Change, changes
-from graders.cohort.fingerprints import code_fingerprint, digest
 from graders.cohort.gradebook import Filled, fill, grade_column
 from graders.cohort.marking import Marked, Marker
-from graders.cohort.mistakes import Tally, essence
+from graders.cohort.mistakes import Tally
 from graders.cohort.roster import Roster
+from graders.cohort.rows import marked_row, missing_row
 from graders.cohort.store import Store
-from graders.cohort.students import Student
 from graders.cohort.table import as_csv
 from graders.files import write_atomically
-from graders.report import html_format, html_overview, text
-from graders.report.html_overview import GRADED, MISSING, UNGRADED, Grade, Overview, Standings
+from graders.report import html_format, text
+from graders.report.overview import Grade, Overview, Standings
 from graders.score.redact import for_student
 
 
@@ -40,11 +39,11 @@ def publish(marker: Marker, book: Roster | None, dry_run: bool = False) -> Resul
     grades, tally = [], Tally()
     for student in course.students:
         if not student.submission:
-            grades.append(_unscored(student)._replace(reason="Nothing was handed in."))
+            grades.append(missing_row(student))
             continue
         marked = _with_place(marker.mark(student, places.get(student.key)), standings)
         tally.add(marked)
-        grades.append(grade := _grade(marked))
+        grades.append(grade := marked_row(marked))
         is_current = grade.stamp in written and all(
             each.exists() for each in store.pages(grade.key)
         )
@@ -68,7 +67,7 @@ def publish(marker: Marker, book: Roster | None, dry_run: bool = False) -> Resul
     )
     if not dry_run:
         write_atomically(store.table, as_csv(grades))
-        write_atomically(store.index, html_overview.render(overview))
+        write_atomically(store.index, html_format.class_page(overview))
         if book:
             write_atomically(store.gradebook, filled.data)
         store.save(course, grades)
@@ -82,55 +81,6 @@ def _with_place(marked: Marked, standings: Standings | None) -> Marked:
     place = f"Place {row.place} of {standings.entrants}, by {standings.measures[0]}."
     note = f"Not ranked: {row.unranked}." if row.unranked else place
     return marked._replace(report=marked.report._replace(notes=(note, *marked.report.notes)))
-
-
-def _unscored(student: Student) -> Grade:
-    who = student.who
-    return Grade(
-        student.key,
-        student.name,
-        MISSING,
-        id=who.id or who.login or who.number,
-        email=who.email,
-        flags=student.flags,
-        submitted=student.time.isoformat(" ", "minutes") if student.time else "",
-        submission=student.submission,
-        content=student.content,
-    )
-
-
-def _grade(marked: Marked) -> Grade:
-    student, report, ruling, standing = marked
-    decisions = ruling.decisions
-    terms = {label: -round(points, 2) for label, points in report.deductions}
-    causes = {
-        charge.code: essence(charge.findings[0], student).headline
-        for charge in report.charges
-        if charge.findings
-    }
-    if report.lost_cases:
-        causes[report.deductions[0].label] = ", ".join(report.lost_cases)
-    late = [term.label for term in decisions.adjustments if term.label.endswith(" late")]
-    decided = (decisions.confirm, decisions.waive, decisions.add, decisions.award)
-    grade = _unscored(student)._replace(
-        status=UNGRADED if report.score is None else GRADED,
-        score=report.score,
-        points=report.points,
-        codes=tuple(report.codes),
-        proposed=tuple(report.proposed),
-        extras=tuple(report.extras),
-        bonus=standing.bonus if standing else 0.0,
-        place=standing.place or None if standing else None,
-        late=late[0] if late else "marked late" * student.marked_late,
-        reason=report.reason,
-        review=tuple(topic.label for topic in marked.topics),
-        flags=(*student.flags, *ruling.flags),
-        comment=report.comment,
-        terms=terms | {label: round(points, 2) for label, points in report.additions},
-        causes=causes,
-        decided="/".join(" ".join(sorted(each)) for each in decided),
-    )
-    return grade._replace(stamp=digest(code_fingerprint("report", "score"), repr((grade, report))))
 
 
 def _write_pages(store: Store, marked: Marked, grade: Grade) -> None:

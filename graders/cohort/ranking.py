@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 
 from graders.cohort.students import Student
-from graders.report.html_overview import Standing, Standings
+from graders.report.overview import Standing, Standings
 from graders.score.report import Report
 from graders.spec.model import Ranking
 from graders.text import listed

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
-from graders.cohort.decisions import ANY_CONTENT, Entry
+from graders.cohort.decisions_file import ANY_CONTENT, Entry
 from graders.cohort.students import Student
 from graders.score.decisions import Decisions
 from graders.score.late import late_cost

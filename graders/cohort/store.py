@@ -6,13 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from graders.cohort.records import from_json, to_json
+from graders.cohort.json_records import from_json, to_json
 from graders.cohort.roster import Roster, read_roster
 from graders.cohort.students import Student
 from graders.errors import UsageError
 from graders.files import read_text, write_atomically
 from graders.judge.finding import Assessment
-from graders.report.html_overview import Grade
+from graders.report.overview import Grade
 from graders.workers.worker import Outcome
 
 FORMAT = 1

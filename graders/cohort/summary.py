@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from graders.cohort.changes import Change, signed
 from graders.cohort.publish import Results
-from graders.report.html_overview import GRADED, MISSING, UNGRADED, Overview, Standings
 from graders.report.layout import Line, Span, cells, clipped, paragraph
+from graders.report.overview import GRADED, MISSING, UNGRADED, Overview, Standings
 from graders.text import amount, counted
 
 _MOST_MISTAKES = 3

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable
 
-from graders.report.html_overview import Grade
+from graders.report.overview import Grade
 from graders.text import amount, printable
 
 # A spreadsheet that expects semicolons starts a new cell at each, whatever the quotes say.

@@ -16,7 +16,7 @@ from graders.packaging.gradescope import SETTINGS_NAME, Choices
 from graders.packaging.lateness import lateness
 from graders.pipeline import Settings, assess_upload
 from graders.report import gradescope, text
-from graders.report.junit_items import items
+from graders.report.platform_items import items
 from graders.run.system import open_launcher
 from graders.run.system.launch import Launcher
 from graders.run.tools import find_tools

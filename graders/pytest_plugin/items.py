@@ -13,7 +13,11 @@ from graders.intake.upload import read_upload
 from graders.judge.finding import FAILED, PASSED, SKIPPED
 from graders.pipeline import choose_spec
 from graders.report.github_log import defused, in_actions
-from graders.report.junit_items import CODES, Item, code_name, headline, items, overview
+from graders.report.platform_items import CODES, Item, code_name, items
+from graders.report.platform_text import (
+    headline,
+    overview,
+)
 from graders.text import printable
 
 

@@ -6,7 +6,11 @@ import os
 from datetime import datetime, timezone
 
 from graders.judge.finding import PASSED, SKIPPED
-from graders.report.junit_items import CODES, headline, items, overview
+from graders.report.platform_items import CODES, items
+from graders.report.platform_text import (
+    headline,
+    overview,
+)
 from graders.score.report import Report
 
 

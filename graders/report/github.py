@@ -9,7 +9,12 @@ from textwrap import dedent
 from graders.judge.finding import Finding, Place
 from graders.report import phrases, text
 from graders.report.github_log import defused, fenced
-from graders.report.junit_items import block, code_meaning, evidence, headline
+from graders.report.platform_text import (
+    block,
+    code_meaning,
+    evidence,
+    headline,
+)
 from graders.score.report import Charge, Report
 from graders.text import printable, shorten
 

@@ -1,11 +1,11 @@
-"""One submission's report as a page that needs no other file."""
+"""A submission's report, and a class's overview, each as a page that needs no other file."""
 
 from typing import NamedTuple
 
-from graders.judge.finding import FAILED, Place
-from graders.report.html_overview import Grade
+from graders.judge.finding import Place
 from graders.report.html_pages import render_page
-from graders.score.report import Report
+from graders.report.overview import Grade, Overview
+from graders.score.report import Report, coded_findings
 from graders.text import shorten
 
 _MOST_LINES = 3000
@@ -34,7 +34,6 @@ def page(report: Report, name: str = "", staff: Grade | None = None, verbose: bo
                 return f"file{number}-{place.line}"
         return ""
 
-    missed = {case.extra: case for case in reversed(report.cases) if case.outcome == FAILED}
     return render_page(
         "report.html",
         report=report,
@@ -43,18 +42,20 @@ def page(report: Report, name: str = "", staff: Grade | None = None, verbose: bo
         verbose=verbose,
         listings=listings,
         anchor=anchor,
-        missed_extras=[missed[extra] for extra in sorted(missed.keys() - {"", *report.extras})],
     )
+
+
+def class_page(overview: Overview) -> str:
+    names = {grade.key: grade.name for grade in overview.grades}
+    return render_page("class.html", overview=overview, names=names)
 
 
 def _listing(report: Report, file: str) -> Listing:
     lines = report.sources[file].removesuffix("\n").split("\n")
-    groups = [(charge.code, charge.findings) for charge in report.charges + report.proposals]
     codes: dict[int, dict[str, None]] = {}
-    for code, findings in (*groups, ("!", report.other_findings)):
-        for place in (each.place for each in findings):
-            if place and place.file == file:
-                codes.setdefault(place.line, {})[code] = None
+    for finding, code, _ in coded_findings(report):
+        if finding.place and finding.place.file == file:
+            codes.setdefault(finding.place.line, {})[code or "!"] = None
     return Listing(
         file,
         [shorten(line, _LONGEST_LINE) for line in lines[:_MOST_LINES]],

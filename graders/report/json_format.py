@@ -4,7 +4,7 @@ import json
 
 from graders import __version__
 from graders.judge.finding import CaseResult, Finding, Place, Row
-from graders.score.report import Report
+from graders.score.report import Report, coded_findings
 
 FORMAT = 1
 
@@ -14,8 +14,6 @@ def render(report: Report, verbose: bool = False) -> str:
 
 
 def as_object(report: Report, verbose: bool = False) -> dict[str, object]:
-    groups = [(charge.code, "charged", charge.findings) for charge in report.charges]
-    groups += [(charge.code, "proposed", charge.findings) for charge in report.proposals]
     return {
         "format": FORMAT,
         "assignment": report.assignment,
@@ -36,10 +34,7 @@ def as_object(report: Report, verbose: bool = False) -> dict[str, object]:
         "notes": report.notes,
         "cases": [_case(case, verbose) for case in report.cases],
         "withheld": report.withheld,
-        "findings": [
-            *(_finding(each, code, state) for code, state, findings in groups for each in findings),
-            *(_finding(each, None, None) for each in report.other_findings),
-        ],
+        "findings": [_finding(*each) for each in coded_findings(report)],
         "measures": dict(report.measures),
         "language": report.language or None,
         "protections": dict(report.protections),
@@ -64,10 +59,10 @@ def _case(case: CaseResult, verbose: bool) -> dict[str, object]:
     return fields | ({"dialogue": list(map(_row, case.dialogue))} if verbose else {})
 
 
-def _finding(finding: Finding, code: str | None, state: str | None) -> dict[str, object]:
+def _finding(finding: Finding, code: str, proposed: bool) -> dict[str, object]:
     return {
-        "code": code,
-        "state": state,
+        "code": code or None,
+        "state": ("proposed" if proposed else "charged") if code else None,
         "kind": finding.kind,
         "summary": finding.summary,
         "hint": finding.hint or None,

@@ -4,9 +4,14 @@ from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from graders.judge.finding import FAILED, PASSED, SKIPPED
-from graders.report.junit_items import Item, headline, items, one_line, overview
+from graders.report.platform_items import Item, items
+from graders.report.platform_text import (
+    facts,
+    headline,
+    one_line,
+    overview,
+)
 from graders.score.report import Report
-from graders.text import amount
 
 _ERROR = "error"
 _TAGS = {FAILED: "failure", SKIPPED: "skipped", _ERROR: "error"}
@@ -32,17 +37,6 @@ def render(report: Report, verbose: bool = False) -> str:
             SubElement(case, "system-out").text = test.text.replace("[[ATTACH", "[ [ATTACH")
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
-
-
-def facts(report: Report) -> dict[str, str]:
-    """The result as a script reads it, one line a value."""
-    return {
-        "status": report.status,
-        "score": "" if report.score is None else amount(report.score),
-        "points": amount(report.points),
-        "codes": " ".join(report.codes),
-        "proposed": " ".join(report.proposed),
-    }
 
 
 def _score_item(report: Report) -> Item:

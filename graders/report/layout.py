@@ -4,10 +4,11 @@ Student text only ever travels as a span's text, so it is never read as markup.
 """
 
 import os
+import sys
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 from graders.text import printable
 
@@ -64,13 +65,14 @@ def as_plain(lines: Iterable[Line]) -> str:
     return "".join("".join(span.text for span in line).rstrip(" ") + "\n" for line in lines)
 
 
-def write_lines(lines: Iterable[Line], stream: TextIO) -> None:
-    """In colour on a terminal, unless NO_COLOR is set."""
-    if not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
-        stream.write(as_plain(lines))
-        return
-    from rich.console import Console
-    from rich.text import Text
+def show(lines: Iterable[Line]) -> None:
+    """Write to standard output, in colour on a terminal unless NO_COLOR is set."""
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        sys.stdout.write(as_plain(lines))
+    elif texts := list(lines):
+        from rich.console import Console
+        from rich.text import Text
 
-    text = Text("\n").join(Text.assemble(*line) for line in lines)
-    Console(file=stream, highlight=False, soft_wrap=True).print(text)
+        text = Text("\n").join(Text.assemble(*line) for line in texts)
+        Console(highlight=False, soft_wrap=True).print(text)
+    sys.stdout.flush()

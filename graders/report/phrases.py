@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from graders.judge.finding import FAILED, INCONCLUSIVE, PASSED, SKIPPED, Finding, Place
+from graders.judge.finding import FAILED, INCONCLUSIVE, PASSED, SKIPPED, CaseResult, Finding, Place
 from graders.score.report import Charge, Report
 from graders.text import amount, counted, listed
 
@@ -22,6 +22,12 @@ def arithmetic(report: Report) -> str:
     below_zero = sum(term.points for term in report.deductions) > report.points
     floor = ", but never under 0" + "," * bool(added) if below_zero else ""
     return f"{amount(report.points)}{taken}{floor}{added} = {amount(report.score)}"
+
+
+def missed_extras(report: Report) -> list[CaseResult]:
+    """For each extra credit that was tried and not earned, the first case that failed."""
+    failed = {case.extra: case for case in reversed(report.cases) if case.outcome == FAILED}
+    return [failed[name] for name in sorted(failed.keys() - {"", *report.extras})]
 
 
 def proposal_line(proposal: Charge) -> str:

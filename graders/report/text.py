@@ -117,9 +117,8 @@ def remarks(report: Report) -> Iterator[Line]:
     for credit in report.credits:
         worth = f"+{amount(credit.points)}" if credit.counts else "over the limit"
         yield from remark(f"Extra {credit.name} ({worth})", credit.means, "bold green")
-    missed = {case.extra: case for case in reversed(report.cases) if case.outcome == FAILED}
-    for name in sorted(missed.keys() - {"", *report.extras}):
-        yield from remark(f"Extra {name} (not earned, no cost)", missed[name].reason)
+    for case in phrases.missed_extras(report):
+        yield from remark(f"Extra {case.extra} (not earned, no cost)", case.reason)
     for case in report.inconclusive:
         text = f"'{case.name}' costs nothing, and is left for a grader. {case.reason}"
         yield from remark("Inconclusive", text, "bold yellow")

@@ -1,6 +1,6 @@
 """The `Report`: one score, with all that a renderer needs, so that none computes anything."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from graders.judge.finding import INCONCLUSIVE, CaseResult, Finding
@@ -86,8 +86,7 @@ class Report(NamedTuple):
 
     @property
     def findings(self) -> list[Finding]:
-        charged = [each for charge in self.charges + self.proposals for each in charge.findings]
-        return [*charged, *self.other_findings]
+        return [each.finding for each in coded_findings(self)]
 
     @property
     def passed(self) -> bool:
@@ -101,5 +100,21 @@ class Report(NamedTuple):
     @property
     def needs_review(self) -> bool:
         """Whether a grader should look before the grade stands."""
-        wiped_out = self.score == 0 or any(charge.absorbs for charge in self.charges)
-        return self.score is None or wiped_out or bool(self.proposals or self.inconclusive)
+        return self.score is None or is_wiped_out(self) or bool(self.proposals or self.inconclusive)
+
+
+class Coded(NamedTuple):
+    finding: Finding
+    # Empty for a finding that no code covers.
+    code: str
+    proposed: bool
+
+
+def coded_findings(report: Report) -> Iterator[Coded]:
+    for charges, proposed in ((report.charges, False), (report.proposals, True)):
+        yield from (Coded(f, charge.code, proposed) for charge in charges for f in charge.findings)
+    yield from (Coded(finding, "", False) for finding in report.other_findings)
+
+
+def is_wiped_out(report: Report) -> bool:
+    return report.score == 0 or any(charge.absorbs for charge in report.charges)

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from statistics import fmean, median
 from typing import NamedTuple
 
-from graders.report.html_pages import render_page
 from graders.report.marks import visible
 from graders.text import amount, shorten
 
@@ -138,8 +137,3 @@ class Overview(NamedTuple):
         """Each band's lowest score and its count. Full marks and more have the last."""
         bands = Counter(min(int(n * _BANDS / self.points + 1e-9), _BANDS) for n in self.scores)
         return [(amount(self.points * band / _BANDS), bands[band]) for band in range(_BANDS + 1)]
-
-
-def render(overview: Overview) -> str:
-    names = {grade.key: grade.name for grade in overview.grades}
-    return render_page("class.html", overview=overview, names=names)

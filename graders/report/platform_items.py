@@ -1,19 +1,16 @@
 """A report as a list of tests, for the platforms that know nothing else: codes, then cases."""
 
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from graders.judge.finding import FAILED, INCONCLUSIVE, PASSED, SKIPPED, CaseResult, Finding
-from graders.report import phrases
-from graders.report.evidence import dialogue_lines, finding_lines
-from graders.report.layout import Line, as_plain, paragraph
-from graders.report.text import charge_lines, remarks
+from graders.report.evidence import dialogue_lines
+from graders.report.layout import paragraph
+from graders.report.platform_text import block, code_meaning, evidence, one_line
+from graders.report.text import charge_lines
 from graders.score.report import Charge, Report
-from graders.text import amount, printable, shorten
+from graders.text import shorten
 
 CODES, CASES, REMARKS = "codes", "cases", "remarks"
-# Platforms refuse or cut large results, each at its own size.
-_MOST_CHARACTERS = 8000
 
 
 class Item(NamedTuple):
@@ -45,42 +42,8 @@ def items(report: Report, verbose: bool = False) -> list[Item]:
     return [*codes, *(_case_item(report, case, verbose) for case in cases), *remarks]
 
 
-def headline(report: Report) -> str:
-    if report.score is None:
-        return f"No grade: {one_line(report.reason)}"
-    groups = (("Codes", report.codes), ("Proposed", report.proposed))
-    told = [f"{label}: {' '.join(codes)}" for label, codes in groups if codes]
-    return ". ".join([f"Score: {phrases.score_line(report)}", *told])
-
-
-def overview(report: Report) -> str:
-    """All that belongs to no one code or case: the arithmetic, extra credit and notes."""
-    sentences = filter(None, [phrases.arithmetic(report), phrases.tally(report)])
-    return block([*(line for each in sentences for line in paragraph(each)), *remarks(report)])
-
-
-def one_line(text: str) -> str:
-    return " ".join(printable(text).split())
-
-
-def block(lines: Iterable[Line]) -> str:
-    return shorten(as_plain(lines).strip("\n"), _MOST_CHARACTERS)
-
-
-def evidence(findings: Iterable[Finding]) -> Iterator[Line]:
-    for finding in findings:
-        yield from finding_lines(finding)
-        yield []
-
-
 def code_name(code: str) -> str:
     return f"code {code}"
-
-
-def code_meaning(charge: Charge) -> str:
-    charged = charge.score_if_confirmed is None
-    cost = f"-{amount(charge.cost)}" if charged else "proposed, no cost yet"
-    return f"{one_line(charge.means)} ({cost})"
 
 
 def _code_item(charge: Charge) -> Item:

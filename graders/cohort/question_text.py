@@ -8,16 +8,15 @@ from graders.cohort.students import Student
 from graders.report.layout import Line, Span, paragraph
 from graders.report.text import case_lines, charge_lines, report_lines
 from graders.score.report import Report
-from graders.text import counted, printable
+from graders.text import counted, first_few, printable
 
 _MOST_NAMED = 30
 
 
 def question_lines(topic: Topic, students: Sequence[Student], first: Marked) -> Iterator[Line]:
-    names = [student.name for student in students[:_MOST_NAMED]]
-    names += [f"and {len(students) - _MOST_NAMED} more"] * (len(students) > _MOST_NAMED)
+    names = first_few([student.name for student in students], _MOST_NAMED)
     lead = f"{counted(len(students), 'student')}, with identical findings: " * (len(students) > 1)
-    yield from paragraph(lead + "; ".join(names), style="bold")
+    yield from paragraph(lead + names, style="bold")
     if len(students) > 1:
         yield from paragraph(f"Shown for {first.student.name}.", style="dim")
     for flag in (*first.student.flags, *first.ruling.flags):

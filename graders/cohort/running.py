@@ -44,7 +44,7 @@ def recognise_class(intake: Intake, source: Path) -> Path:
     raise UsageError(f"{problem}. Add --spec with one of: {', '.join(names or specs)}.")
 
 
-class Grader(NamedTuple):
+class ClassRunner(NamedTuple):
     intake: Intake
     setup: Setup
     # Of the spec, the options and the grader.

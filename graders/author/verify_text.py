@@ -1,0 +1,71 @@
+"""What `grade verify` tells an author."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from graders.author.course import REFERENCES, folder_for, from_here, references_of
+from graders.author.mutants import Fate, Mutant
+from graders.author.verify import Checked
+from graders.report.layout import WIDTH, Line, Span, clipped, paragraph
+from graders.spec.catalog import available_specs
+from graders.spec.model import Spec
+from graders.text import counted, printable
+
+
+def heading(word: str, name: str, text: str) -> Line:
+    colour = "green" if word == "ok" else "red"
+    return [Span(f"{word} ", f"bold {colour}"), Span(printable(name), "bold"), Span(f": {text}")]
+
+
+def reference_remarks(spec: Spec, references: Sequence[Path]) -> Iterator[Line]:
+    for folder in references_of(spec).others:
+        wanted = " or ".join(spec.signature.submit) or "program"
+        text = f"{from_here(folder)} was left out: it holds no {wanted}."
+        yield from paragraph(text, 2, style="dim")
+    if not references:
+        folder = from_here(folder_for(spec.path, REFERENCES))
+        text = f"Nothing shows that full marks can be earned: put a solution in {folder}."
+        yield from paragraph(text, 2, style="yellow")
+
+
+def fault_lines(spec: Spec, fault: Checked, seed: int) -> Iterator[Line]:
+    path = from_here(fault.check.path)
+    yield [Span(f"  {printable(str(path))}", "bold")]
+    for text in filter(None, [fault.problem, fault.evidence]):
+        yield from paragraph(text, 4)
+    if fault.evidence:
+        known = available_specs().get(spec.name)
+        named = spec.name if known and known.resolve() == spec.path else from_here(spec.path)
+        words = ["grade", path, "--spec", named, "--show-hidden", *["--seed", seed] * bool(seed)]
+        yield [Span(f"    See: {printable(shlex.join(map(str, words)))}", "dim")]
+
+
+def mutant_lines(mutants: Sequence[Mutant], fates: Sequence[Fate]) -> Iterator[Line]:
+    if not mutants:
+        text = "No mutants: they need a Python reference with code outside its main guard."
+        yield from paragraph(text, 2, style="yellow")
+        return
+    survivors = [pair for pair in zip(mutants, fates, strict=True) if not pair[1].caught]
+    for mutant, fate in survivors:
+        place = printable(f"{from_here(mutant.file)}:{mutant.line}")
+        yield [Span(f"  {place}", "bold"), Span(f"  {mutant.kind}")]
+        # A long line is shown from shortly before its change.
+        pairs = enumerate(zip(mutant.before, mutant.after, strict=False))
+        same = next((index for index, (old, new) in pairs if old != new), 0)
+        cut = max(0, same - 30) if same > WIDTH - 20 else 0
+        for sign, text, colour in (("-", mutant.before, "red"), ("+", mutant.after, "green")):
+            if text:
+                shown = clipped("[…]" * bool(cut) + text[cut:], WIDTH - 6)
+                yield [Span(f"    {sign} {shown}", colour)]
+        if fate.remark:
+            yield from paragraph(fate.remark, 4, style="dim")
+    caught = len(mutants) - len(survivors)
+    text = f"Caught {caught} of {counted(len(mutants), 'mutant')} ({caught / len(mutants):.1%})."
+    yield from paragraph(text, 2, style="bold")
+    if survivors:
+        yield from paragraph(
+            f"The {len(survivors)} above kept full marks. Add a case for each, unless it behaves "
+            "the same or the handout allows it.",
+            2,
+        )
