@@ -36,10 +36,11 @@ class CaseRunner:
         first = [case for case in free if case.whole_program and not case.extra]
         twin = self._program.twin()
         verdicts: dict[str, Verdict] = {}
-        with SideLane(free if twin else (), lambda case: self._run(case, twin)) as lane:
-            for case in (*first, *cases):
-                if case.name not in verdicts:
-                    verdicts[case.name] = lane.claim(case) or self._verdict(case, verdicts)
+        order = {case.name: case for case in (*first, *cases)}.values()
+        shared = [case for case in order if twin and case in free]
+        with SideLane(shared, lambda case: self._run(case, twin)) as lane:
+            for case in order:
+                verdicts[case.name] = lane.claim(case) or self._verdict(case, verdicts)
         return {case.name: verdicts[case.name] for case in cases}
 
     def _lacks_function(self, case: Case) -> bool:

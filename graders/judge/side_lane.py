@@ -10,6 +10,8 @@ from graders.spec.model import Case
 
 
 class SideLane:
+    """It works from the last case back. From the first, the caller would only trail behind it."""
+
     def __init__(self, cases: Iterable[Case], run: Callable[[Case], Verdict]) -> None:
         self._waiting = {case.name: case for case in cases}
         self._taken: dict[str, SimpleQueue[Verdict | Exception]] = {}
@@ -45,7 +47,7 @@ class SideLane:
             with self._lock:
                 if not self._waiting:
                     return
-                case = self._waiting.pop(name := next(iter(self._waiting)))
+                name, case = self._waiting.popitem()
                 self._taken[name] = SimpleQueue()
             try:
                 self._taken[name].put(self._run(case))
