@@ -25,7 +25,7 @@ class Settings(NamedTuple):
     student: str = ""
     require_sandbox: bool = False
     # Folders that student code must not read, even if they lie among the system's.
-    hidden: Sequence[Path] = ()
+    secret_folders: Sequence[Path] = ()
 
 
 def choose_spec(wanted: str | None, upload: Upload, path: Path) -> Spec:
@@ -35,7 +35,7 @@ def choose_spec(wanted: str | None, upload: Upload, path: Path) -> Spec:
     )
 
 
-def adapted(spec: Spec, words: Path | None = None, command: str | None = None) -> Spec:
+def with_options(spec: Spec, words: Path | None = None, command: str | None = None) -> Spec:
     """The spec with `--words` and `--run` applied."""
     if words:
         if not spec.words:
@@ -52,7 +52,7 @@ def assess_upload(spec: Spec, upload: Upload, launcher: Launcher, settings: Sett
     """Raises UsageError if it holds nothing to grade. A fault of ours gives no grade."""
     submission = assemble(upload, spec)
     course = course_folder()
-    secrets = [spec.folder, BUNDLED, working_folder(), *settings.hidden]
+    secrets = [spec.folder, BUNDLED, working_folder(), *settings.secret_folders]
     secrets += filter(None, [upload.folder, course and course.parent])
     try:
         program = Program(submission, spec.limits, launcher, secrets)

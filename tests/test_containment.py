@@ -254,7 +254,7 @@ def test_a_secret_inside_a_system_folder_is_still_hidden(custom):
     secret = Path(yaml.__file__).resolve()
     assert any(secret.is_relative_to(path) for path in system_paths())
     program = f"import pexpect\nopen({str(secret)!r})\n"
-    report = custom(SAYS_OK, program, hidden=[secret.parent])
+    report = custom(SAYS_OK, program, secret_folders=[secret.parent])
     assert "PermissionError" in report.findings[0].summary
     assert report.findings[0].place.line == 2
 

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 from conftest import need_tool, run_grade, write
 
-from graders.run.classes import main_class, public_class
+from graders.run.main_class import main_class, public_class
 from graders.run.system.forking import ForkingLauncher
 
 DIALOGUE = """

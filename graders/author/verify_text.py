@@ -8,9 +8,11 @@ from graders.author.course import REFERENCES, folder_for, from_here, references_
 from graders.author.mutants import Fate, Mutant
 from graders.author.verify import Checked
 from graders.report.layout import WIDTH, Line, Span, clipped, paragraph
+from graders.spec import kinds
 from graders.spec.catalog import available_specs
 from graders.spec.model import Spec
-from graders.text import counted, printable
+from graders.spec.rules import NOTE_CHECKS
+from graders.text import counted, listed, printable
 
 
 def heading(word: str, name: str, text: str) -> Line:
@@ -26,6 +28,21 @@ def reference_remarks(spec: Spec, references: Sequence[Path]) -> Iterator[Line]:
     if not references:
         folder = from_here(folder_for(spec.path, REFERENCES))
         text = f"Nothing shows that full marks can be earned: put a solution in {folder}."
+        yield from paragraph(text, 2, style="yellow")
+
+
+def rubric_remarks(spec: Spec) -> Iterator[Line]:
+    """What an author may well believe to cost points, though it does not."""
+    matters = [rule.name for rule in spec.rules if rule.check not in NOTE_CHECKS]
+    if spec.rubric.codes:
+        matters += [kinds.SYNTAX, kinds.CRASH, kinds.HANG]
+        if any(case.transcript for case in spec.cases):
+            matters.append(kinds.WRONG_OUTPUT)
+        if any(not case.whole_program for case in spec.cases):
+            matters += [kinds.MISSING, kinds.WRONG_VALUE, kinds.FUNCTION_CRASH]
+    if free := [kind for kind in matters if not spec.rubric.covers(kind)]:
+        names = listed([f"'{name}'" for name in free], "or")
+        text = f"No code lists {names}, so such a finding is shown and costs nothing."
         yield from paragraph(text, 2, style="yellow")
 
 

@@ -23,7 +23,7 @@ from graders.cohort.students import class_list
 from graders.cohort.summary import summary_lines
 from graders.errors import UsageError
 from graders.files import read_text, write_atomically
-from graders.pipeline import Settings, adapted
+from graders.pipeline import Settings, with_options
 from graders.report.layout import Line, Span, paragraph, show
 from graders.run.system.cores import default_workers
 from graders.score.decisions import confirming
@@ -81,7 +81,7 @@ def _grade(options: argparse.Namespace, store: Store, stack: ExitStack) -> Resul
     if not intake.handins:
         raise UsageError(f"There are no submissions in {source}. Name the class's zip or folder.")
     spec = load_spec(spec_path or recognise_class(intake, source))
-    spec = adapted(spec, options.words, options.run)
+    spec = with_options(spec, options.words, options.run)
     if saved and saved.course.assignment != spec.name:
         raise UsageError(
             f"{store.folder} holds the results of {saved.course.assignment}, not {spec.name}. "

@@ -106,13 +106,13 @@ def _grade_and_write(
 
 def _grade(options: argparse.Namespace, launcher: "Launcher") -> "Report":
     from graders.intake.upload import read_upload
-    from graders.pipeline import Settings, adapted, assess_upload, choose_spec
+    from graders.pipeline import Settings, assess_upload, choose_spec, with_options
     from graders.score.decisions import confirming
     from graders.score.redact import for_student
     from graders.score.rubric import score
 
     upload = read_upload(options.path)
-    spec = adapted(choose_spec(options.spec, upload, options.path), options.words, options.run)
+    spec = with_options(choose_spec(options.spec, upload, options.path), options.words, options.run)
     _check_reachable(options.min_score or 0, spec)
     decisions = confirming(spec, options.confirm)
     settings = Settings(options.seed, options.student, options.require_sandbox)

@@ -7,7 +7,13 @@ from pathlib import Path
 from graders.author.course import course_specs
 from graders.author.mutants import fates_of, mutants_of
 from graders.author.verify import checks_of, run_checks
-from graders.author.verify_text import fault_lines, heading, mutant_lines, reference_remarks
+from graders.author.verify_text import (
+    fault_lines,
+    heading,
+    mutant_lines,
+    reference_remarks,
+    rubric_remarks,
+)
 from graders.cli.options import Parser, add_jobs, add_seed
 from graders.cli.progress import progress_bar
 from graders.errors import CannotGradeError, GradeError, UsageError
@@ -66,6 +72,7 @@ def _verify(path: Path, with_mutants: bool, seed: int, jobs: int | None) -> int:
             *reference_remarks(spec, references),
         ]
     )
+    show(rubric_remarks(spec))
     for fault in faults:
         show(fault_lines(spec, fault, seed))
     if with_mutants and any(fault.check.verdict is None for fault in faults):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from graders.cohort.rulings import BY_A_GRADER
 from graders.report.overview import Grade
 from graders.text import amount
 
@@ -60,14 +61,18 @@ def _differences(old: Grade, new: Grade) -> Iterator[str]:
     for label in {**old.terms, **new.terms}:
         was, now = old.terms.get(label), new.terms.get(label)
         if was is None and now is not None:
-            yield f"Now {label} ({signed(now)}){_because(new, label)}"
+            yield f"Now {_term(label, now)}{_because(new, label)}"
         elif now is None and was is not None:
-            yield f"No longer {label} ({signed(was)}){_because(old, label)}"
+            yield f"No longer {_term(label, was)}{_because(old, label)}"
         elif was is not None and now is not None and was != now:
             yield f"{label} is {signed(now)}, not {signed(was)}."
     for code in sorted({*old.proposed} ^ {*new.proposed}):
         if code in new.proposed or code not in new.codes:
             yield f"{code} is {'now' if code in new.proposed else 'no longer'} proposed."
+
+
+def _term(label: str, points: float) -> str:
+    return f"{signed(points)} {label}" if label == BY_A_GRADER else f"{label} ({signed(points)})"
 
 
 def _because(grade: Grade, label: str) -> str:

@@ -13,6 +13,7 @@ from graders.spec.model import LatePolicy
 from graders.text import amount, counted
 
 RESUBMISSION, LATENESS = "resubmission", "lateness"
+BY_A_GRADER = "by a grader"
 
 
 class Ruling(NamedTuple):
@@ -51,7 +52,7 @@ def ruling_on(
     days = [each.days_late for each in current if each.days_late is not None]
     deductions = [each.deduct for each in current if each.deduct is not None]
     terms = [_lateness(student, late, days[-1] if days else None)] if late else []
-    terms += [Term("by a grader", -points) for points in deductions[-1:] if points]
+    terms += [Term(BY_A_GRADER, -points) for points in deductions[-1:] if points]
     decisions = Decisions(
         codes("confirm") | confirm,
         codes("waive"),

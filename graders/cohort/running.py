@@ -12,7 +12,7 @@ from graders.cohort.platforms import Intake
 from graders.cohort.store import Store
 from graders.cohort.students import Student
 from graders.errors import UsageError
-from graders.intake.recognise import recognise
+from graders.intake.recognise import OR_PATH, recognise
 from graders.intake.upload import Upload
 from graders.judge.finding import Assessment
 from graders.spec.catalog import available_specs
@@ -41,7 +41,7 @@ def recognise_class(intake: Intake, source: Path) -> Path:
         if names
         else f"Cannot tell which assignment {source} is for"
     )
-    raise UsageError(f"{problem}. Add --spec with one of: {', '.join(names or specs)}.")
+    raise UsageError(f"{problem}. Add --spec with one of: {', '.join(names or specs)}{OR_PATH}")
 
 
 class ClassRunner(NamedTuple):

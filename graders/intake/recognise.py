@@ -11,6 +11,8 @@ from graders.spec.load import load_signature
 from graders.spec.model import Signature
 from graders.text import decode, listed
 
+OR_PATH = ", or the path of a spec."
+
 
 def marker_count(data: bytes, signature: Signature) -> int:
     text = decode(data[:MOST_SOURCE_BYTES])[0].casefold()
@@ -52,4 +54,4 @@ def recognise(upload: Upload, specs: Mapping[str, Path]) -> Path:
         if matches
         else f"Cannot tell which assignment {upload.label} is for"
     )
-    raise UsageError(f"{problem}. Add --spec with one of: {', '.join(matches or specs)}.")
+    raise UsageError(f"{problem}. Add --spec with one of: {', '.join(matches or specs)}{OR_PATH}")

@@ -30,7 +30,7 @@ def assess(spec: Spec, program: Program, seed: int, student: str = "") -> Assess
     verdicts = CaseRunner(spec, program, places, module, seed).run_all()
     required = [verdicts[case.name] for case in spec.cases if not case.extra]
     observed = [finding for verdict in required for finding in verdict.findings]
-    never_started = not any(each.typed_to or each.result.outcome == PASSED for each in required)
+    never_started = not any(each.took_input or each.result.outcome == PASSED for each in required)
     if never_started:
         program.confirm_toolchain()
     whole = [verdicts[case.name] for case in spec.cases if case.whole_program and not case.extra]

@@ -34,11 +34,11 @@ class CaseRunner:
             case for case in cases if not (case.referee or case.needs or self._lacks_function(case))
         ]
         first = [case for case in free if case.whole_program and not case.extra]
-        twin = self._program.twin()
+        spare = self._program.on_spare()
         verdicts: dict[str, Verdict] = {}
         order = {case.name: case for case in (*first, *cases)}.values()
-        shared = [case for case in order if twin and case in free]
-        with SideLane(shared, lambda case: self._run(case, twin)) as lane:
+        for_either = [case for case in order if spare and case in free]
+        with SideLane(for_either, lambda case: self._run(case, spare)) as lane:
             for case in order:
                 verdicts[case.name] = lane.claim(case) or self._verdict(case, verdicts)
         return {case.name: verdicts[case.name] for case in cases}
@@ -57,8 +57,8 @@ class CaseRunner:
             return Verdict(result_of(case, SKIPPED, f"It needs '{unmet[0].name}'.", blocked))
         return self._run(case)
 
-    def _run(self, case: Case, twin: Program | None = None) -> Verdict:
-        play = self._recorder.record(case, twin or self._program)
+    def _run(self, case: Case, spare: Program | None = None) -> Verdict:
+        play = self._recorder.record(case, spare or self._program)
         return self._judge.verdict(case, play, self._program.limits_for(case))
 
     def _without_its_function(self, case: Case) -> Verdict:
@@ -71,4 +71,4 @@ class CaseRunner:
         script = self._run(case._replace(call="", given={}))
         crashes = any(finding.kind in kinds.BREAKDOWNS for finding in script.findings)
         counts = script.works or (crashes and not self._module.found)
-        return script if script.typed_to and counts else missing
+        return script if script.took_input and counts else missing

@@ -20,6 +20,7 @@ from graders.text import listed, squashed
 _NEAR_NAME = 0.8
 _MOST_SKIPPED = 60
 _LOADING = Case("loading the file")
+_GUARD = "`if __name__ == '__main__':`"
 
 
 class Module(NamedTuple):
@@ -43,13 +44,16 @@ def load_module(
     main = program.submission.main
     recording, skipped = _load_skipping_play(program, outline.trees[main], start)
     findings = []
+    runs_as_program = any(not case.call for case in spec.cases)
     if skipped:
         findings.append(
             Finding(
                 kinds.UNGUARDED,
-                "This line runs as soon as the file is loaded, so no function can be tested alone "
-                "(the 'EOF error'). It was skipped, and the rest was graded.",
-                "Delete it, or indent it under `if __name__ == '__main__':`.",
+                "This line runs as soon as the file is loaded, which is what causes an 'EOF "
+                "error' in a test. The functions were graded without it.",
+                f"Indent it, and the rest of the main program, under {_GUARD}."
+                if runs_as_program
+                else f"Delete it, or indent it under {_GUARD}.",
                 place=places.at(Frame(main, skipped[0].lineno)),
             )
         )
@@ -64,7 +68,8 @@ def load_module(
     written = [name for name in recording.ending.functions if not outline.is_placeholder(name)]
     found = _match_names((*spec.functions(), *spec.functions(extra=True)), written, outline)
     findings += _name_findings(spec, found, outline, places)
-    notes = _notes(recording, outline.trees[main]) if spec.rubric.codes else ()
+    has_notes = spec.rubric.codes and not runs_as_program
+    notes = _notes(recording, outline.trees[main]) if has_notes else ()
     return Module(found, tuple(findings), tuple(notes))
 
 

@@ -23,7 +23,7 @@ class Verdict(NamedTuple):
     measures: Mapping[str, float] = {}
     # Whether the output is recognisably an attempt at the expected one.
     resembles: bool = True
-    typed_to: bool = False
+    took_input: bool = False
 
     @property
     def misbehaves(self) -> bool:
@@ -94,7 +94,7 @@ class CaseJudge:
             () if case.hidden else tuple(play.notes),
             play.measures,
             resembles=case.transcript is None or any(run.resembles for run in judged),
-            typed_to=any(len(recording.steps) > 1 for recording in recordings),
+            took_input=any(len(recording.steps) > 1 for recording in recordings),
         )
 
 

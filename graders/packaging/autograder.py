@@ -98,7 +98,9 @@ def _grade(spec: Spec, choices: Choices, root: Path) -> Report:
     with closing(open_launcher()) as launcher:
         _require_privacy(launcher, toolchain)
         # No name is looked for in the header: Gradescope's may not be the one that a student uses.
-        assessment = assess_upload(spec, upload, launcher, Settings(choices.seed, hidden=[root]))
+        assessment = assess_upload(
+            spec, upload, launcher, Settings(choices.seed, secret_folders=[root])
+        )
     decisions = confirming(spec, choices.confirm)
     if spec.late:
         cost, notes = lateness(spec.late, root / "submission_metadata.json")

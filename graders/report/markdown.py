@@ -47,8 +47,10 @@ def _sections(report: Report, verbose: bool) -> Iterator[str]:
         for finding in charge.findings:
             yield _fenced(block(evidence([finding])))
     if report.other_findings:
-        yield "### What went wrong" if report.by_cases else "### Also found, at no cost"
-        yield from (_fenced(block(evidence([finding]))) for finding in report.other_findings)
+        yield "### What went wrong" if report.by_cases else "### Also found"
+        yield from (
+            _fenced(block(evidence([finding]))) for finding in phrases.other_findings(report)
+        )
     if verbose:
         yield "### Cases"
         yield from (_fenced(block(case_lines(case, report.by_cases))) for case in report.cases)

@@ -4,6 +4,7 @@ from collections import Counter
 
 from graders.judge.finding import FAILED, INCONCLUSIVE, PASSED, SKIPPED, CaseResult, Finding, Place
 from graders.score.report import Charge, Report
+from graders.spec import kinds
 from graders.text import amount, counted, listed
 
 
@@ -22,6 +23,16 @@ def arithmetic(report: Report) -> str:
     below_zero = sum(term.points for term in report.deductions) > report.points
     floor = ", but never under 0" + "," * bool(added) if below_zero else ""
     return f"{amount(report.points)}{taken}{floor}{added} = {amount(report.score)}"
+
+
+def other_findings(report: Report) -> list[Finding]:
+    """Those that no code covers. Each says so if it lost no case its points either."""
+    return [
+        finding
+        if report.by_cases and (finding.cases or finding.kind in kinds.BREAKDOWNS)
+        else finding._replace(summary=f"{finding.summary} This costs nothing.")
+        for finding in report.other_findings
+    ]
 
 
 def missed_extras(report: Report) -> list[CaseResult]:

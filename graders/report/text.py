@@ -47,7 +47,7 @@ def _body(report: Report, every_finding: bool) -> Iterator[Line]:
         yield from charge_lines(charge, every_finding)
     for proposal in report.proposals:
         yield from charge_lines(proposal, every_finding)
-    yield from _findings(report.other_findings, every_finding, gap_first=True)
+    yield from _findings(phrases.other_findings(report), every_finding, gap_first=True)
     if said := list(remarks(report)):
         yield []
         yield from said

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
 from graders.intake.submission import Submission
-from graders.run import classes
+from graders.run.main_class import main_class, public_class
 
 _FIELD = re.compile(r"\{(\w*)\}")
 
@@ -14,7 +14,7 @@ def built_names(submission: Submission) -> dict[str, str]:
     """Each source file's name in the build, where a class may decide it."""
 
     def built_as(name: str, text: str) -> str:
-        public = submission.toolchain.classes and classes.public_class(text)
+        public = submission.toolchain.classes and public_class(text)
         return str(PurePosixPath(name).with_stem(public)) if public else name
 
     return {name: built_as(name, text) for name, text in submission.sources.items()}
@@ -29,9 +29,7 @@ class Commands:
         self._values |= {"program": f"{build}/program.out", "file": main, "": main}
         if self._toolchain.classes:
             source = submission.sources[submission.main]
-            self._values["class"] = classes.main_class(
-                source, self._toolchain.entry, Path(main).stem
-            )
+            self._values["class"] = main_class(source, self._toolchain.entry, Path(main).stem)
 
     def build(self) -> list[list[str]]:
         return [self._expand(command) for command in self._toolchain.build]

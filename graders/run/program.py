@@ -65,14 +65,14 @@ class Program:
     def protections(self) -> dict[str, bool]:
         return self._launcher.protections(self._tools.readable)
 
-    def twin(self) -> "Program | None":
+    def on_spare(self) -> "Program | None":
         """The same Python program on the launcher's spare, so that two cases can run at once."""
         if not self._toolchain.hosted or not self._launcher.spare:
             return None
-        twin = Program(self.submission, self._limits, self._launcher.spare, self._secrets)
-        twin._program_code, twin._module_code = self._program_code, self._module_code
-        self._scratches += twin._scratches
-        return twin
+        spare = Program(self.submission, self._limits, self._launcher.spare, self._secrets)
+        spare._program_code, spare._module_code = self._program_code, self._module_code
+        self._scratches += spare._scratches
+        return spare
 
     def limits_for(self, case: Case) -> Limits:
         limits = self._limits._replace(**case.limits)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from graders.judge.finding import FAILED, PASSED, Assessment, CaseResult, Finding
 from graders.score.decisions import NO_DECISIONS, Decisions
 from graders.score.report import Charge, Credit, Report, Term
+from graders.spec import kinds
 from graders.spec.model import Code, Rubric, Spec
 from graders.text import counted
 
@@ -61,13 +62,24 @@ def _scored(spec: Spec, assessment: Assessment, decisions: Decisions) -> Report:
         score=round(earned + sum(term.points for term in additions), 2),
         charges=tuple(charges),
         proposals=tuple(proposals),
-        other_findings=tuple(others),
+        other_findings=_each_place_once(others),
         credits=tuple(credits),
         deductions=tuple(deductions),
         additions=tuple(additions),
         waived=tuple(sorted(decisions.waive & {each.code for each in unwaived + also_proposed})),
         lost_cases=tuple(case.name for case in lost),
     )
+
+
+def _each_place_once(findings: Sequence[Finding]) -> tuple[Finding, ...]:
+    """One line may stop both a function and the program. Only codes need to tell those apart."""
+    told: dict[object, Finding] = {}
+    for index, finding in enumerate(findings):
+        is_stop = finding.kind in kinds.BREAKDOWNS and finding.place and finding.cases
+        key = (finding.summary, finding.place, finding.hidden) if is_stop else index
+        earlier = told.get(key)
+        told[key] = earlier._replace(cases=earlier.cases + finding.cases) if earlier else finding
+    return tuple(told.values())
 
 
 def _loses_points(case: CaseResult) -> bool:

@@ -18,7 +18,8 @@ CONSTRUCTS = (
     "async",
 )
 PYTHON_CHECKS = ("avoid", "loop in", "calls", "keeps functions")
-CHECKS = ("header", "mentions", "includes", *PYTHON_CHECKS)
+NOTE_CHECKS = ("mentions", "includes")
+CHECKS = ("header", *NOTE_CHECKS, *PYTHON_CHECKS)
 RULE_KEYS = (*CHECKS, "allow", "hint")
 
 

@@ -357,7 +357,7 @@ rubric:
             repeated letters are coloured as in the newspaper game]
     J:
       cost: 10
-      means: Required code, such as a print, is left out in whole or in part.
+      means: Required code or text is mistyped, or left out in whole or in part.
       for: [wording, omitted output, misnamed]
     K:
       cost: 10

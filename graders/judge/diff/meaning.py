@@ -12,6 +12,10 @@ from graders.judge.diff.lines import Slots
 from graders.text import squashed
 
 _NUMBER = re.compile(r"(?:(?<![\w-])-)?[0-9]+(?:\.[0-9]+)?")
+# Numbers in a row are a list, whose length carries meaning.
+_NEXT_IN_A_ROW = r"[0-9],? +(?=-?[0-9])"
+# What languages print for a value that was never worked out.
+_NO_VALUE = r"\b(?:None|null|nil|NaN|nan|undefined)\b"
 _RECOGNISABLE = 0.75
 
 
@@ -53,8 +57,7 @@ class Meanings:
         words = wording_of(literal, self._data)
         if self._choices_differ(expected, actual):
             return "The line shows the wrong result."
-        wanted, got = numbers(literal), numbers(actual)
-        if wanted and wanted != got and not (words and _one_within_other(wanted, got)):
+        if _numbers_differ(literal, actual, has_words=bool(words)):
             return "A number in the line is wrong."
         for datum in self._data.findall(literal):
             if squashed(datum) not in squashed(actual) and _is_replaced(words, actual):
@@ -87,6 +90,18 @@ class Meanings:
             and (self._slots.is_name(each) or self._lookalikes.setdefault(each, name) != name)
             for name, each in zip(wanted, got, strict=True)
         )
+
+
+def _numbers_differ(expected: str, actual: str, has_words: bool) -> bool:
+    wanted, got = numbers(expected), numbers(actual)
+    if not wanted or wanted == got:
+        return False
+    if not has_words or not _one_within_other(wanted, got):
+        return True
+    in_a_row, said_in_a_row = (len(re.findall(_NEXT_IN_A_ROW, line)) for line in (expected, actual))
+    if in_a_row and (len(got) < len(wanted) or said_in_a_row > in_a_row):
+        return True
+    return len(re.findall(_NO_VALUE, actual)) > len(re.findall(_NO_VALUE, expected))
 
 
 def _one_within_other(first: Sequence[float], second: Sequence[float]) -> bool:
