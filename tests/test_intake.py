@@ -11,7 +11,7 @@ import graders
 from graders.intake.submission import assemble
 from graders.intake.upload import read_upload
 from graders.spec.catalog import find_spec
-from graders.spec.load import load_spec
+from graders.spec.load import load_signature, load_spec
 
 TEXT = WORDLE.read_text(encoding="utf-8")
 # cp1252 has no emoji, so this one spells them out.
@@ -213,6 +213,21 @@ def test_the_assignment_is_recognised_from_the_text(tmp_path, source, assignment
     path = write(tmp_path / "submission.py", (SAMPLES / source).read_text(encoding="utf-8"))
     report = graders.grade(path)
     assert (report.assignment, report.codes) == (assignment, ["B"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "format: 1\nsubmit: a.py\nmarkers: [x, y]\ncases: [broken",
+        "submit: a.py\nmarkers:\n- x\n# cases:\n- y\ncases: {}",
+        "submit: a.py\ncases: {}\nmarkers: [x, y]",
+        "cases: {}\nmarkers: [x, y]\nsubmit: a.py",
+        "submit: a.py\nmarkers: [x, y]",
+        "{\nsubmit: a.py,\nmarkers: [x, y],\ncases: {}}",
+    ],
+)
+def test_a_signature_is_found_wherever_it_stands(tmp_path, text):
+    assert load_signature(write(tmp_path / "spec.yaml", text)) == (("a.py",), ("x", "y"))
 
 
 def test_a_spec_inside_the_submission_is_not_loaded(tmp_path):

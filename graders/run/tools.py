@@ -1,11 +1,11 @@
 """Finding a toolchain's programs on this machine, and what they must be able to read."""
 
-import glob
 import os
 import shutil
 import subprocess
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -17,9 +17,10 @@ from graders.spec.model import Toolchain
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
 # Not all of /etc: it holds the machine's secrets too.
 _SETTINGS = (
-    "alternatives ld.so.* localtime timezone passwd group nsswitch.conf os-release inputrc "
-    "terminfo locale.alias mime.types ssl/openssl.cnf java* .java python3* perl php* fpc* R"
+    "alternatives localtime timezone passwd group nsswitch.conf os-release inputrc terminfo "
+    "locale.alias mime.types ssl/openssl.cnf .java perl R"
 )
+_SETTINGS_START_WITH = ("ld.so.", "java", "python3", "php", "fpc")
 # Run-times size themselves by these.
 _MACHINE_FACTS = ("/proc", "/sys/devices/system/cpu", "/sys/fs/cgroup", "/sys/kernel/mm")
 
@@ -31,7 +32,10 @@ class Tools(NamedTuple):
 
 @cache
 def system_paths() -> tuple[str, ...]:
-    settings = [path for name in _SETTINGS.split() for path in sorted(glob.glob(f"/etc/{name}"))]
+    names = _SETTINGS.split()
+    with suppress(OSError):
+        names += sorted(n for n in os.listdir("/etc") if n.startswith(_SETTINGS_START_WITH))
+    settings = [f"/etc/{name}" for name in names]
     python = [
         os.path.join(prefix, part)
         for prefix in (sys.prefix, sys.base_prefix)

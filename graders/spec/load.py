@@ -1,9 +1,12 @@
 """From `spec.yaml` to a `Spec`. Every fault is reported with its file, line, cause and fix."""
 
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from graders.errors import suggest
+from graders.errors import SpecError, suggest
+from graders.files import read_text
 from graders.spec import kinds
 from graders.spec.cases import read_cases
 from graders.spec.late import read_late_policy
@@ -20,7 +23,7 @@ from graders.spec.model import (
     Toolchain,
 )
 from graders.spec.nodes import Node
-from graders.spec.parsing import check_format, read_yaml
+from graders.spec.parsing import check_format, parse_yaml, read_yaml
 from graders.spec.ranking import read_ranking
 from graders.spec.rubric import read_rubric
 from graders.spec.rules import PYTHON_CHECKS, read_rule
@@ -50,6 +53,8 @@ SPEC_KEYS = (
     "late",
     "withheld",
 )
+# All before the first key that is none of these.
+_SIGNATURE_AT_THE_TOP = r"(?ms).*?(?=^(?!format:|title:|submit:|markers:)[a-z]+:)"
 IGNORE_KEYS = tuple(field.replace("_", " ") for field in Comparison._fields)
 
 
@@ -58,8 +63,14 @@ def name_of(path: Path) -> str:
 
 
 def load_signature(path: Path) -> Signature:
-    """Only what is needed to recognise a submission."""
-    return _signature(read_yaml(path, "the spec").entries())
+    """Only what is needed to recognise a submission. Every spec is asked, so little is parsed."""
+    text = read_text(path)
+    if head := re.match(_SIGNATURE_AT_THE_TOP, text):
+        with suppress(SpecError):
+            fields = parse_yaml(head[0], str(path), "the spec").entries()
+            if {"submit", "markers"} <= fields.keys():
+                return _signature(fields)
+    return _signature(parse_yaml(text, str(path), "the spec").entries())
 
 
 def load_spec(path: Path) -> Spec:

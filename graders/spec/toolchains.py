@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from graders.errors import UsageError
+from graders.files import read_text
 from graders.spec.limits import read_limits
 from graders.spec.model import Toolchain
 from graders.spec.nodes import Node
-from graders.spec.parsing import read_yaml
+from graders.spec.parsing import parse_yaml, read_yaml
 
 TABLE_NAME = "toolchains.yaml"
 
@@ -94,10 +95,10 @@ def _support(node: Node, folder: Path) -> tuple[Path, ...]:
 @cache
 def bundled_toolchains(only: str = "") -> Mapping[str, Toolchain]:
     table = Path(__file__).with_name(TABLE_NAME)
-    node = read_yaml(table, "the toolchains")
-    if only:
-        return {only: _read_toolchain({}, node.entries()[only], table.parent)}
-    return extend_toolchains({}, node, table.parent)
+    text = read_text(table)
+    if only:  # A blank line ends each entry, and the others need not be parsed.
+        text = text[text.index(f"\n{only}:\n") :].partition("\n\n")[0]
+    return extend_toolchains({}, parse_yaml(text, str(table), "the toolchains"), table.parent)
 
 
 def course_toolchains(specs: Path, only: str = "") -> Mapping[str, Toolchain]:

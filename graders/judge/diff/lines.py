@@ -54,6 +54,8 @@ class Slots:
         pieces = self._names.split(expected)
         if len(pieces) == 1:
             return folded(expected, self._ignore) == folded(actual, self._ignore)
+        if self._matches_as_usual(pieces, actual):
+            return True
         groups: dict[str, str] = {}
         pattern = ""
         for index, piece in enumerate(pieces):
@@ -71,6 +73,18 @@ class Slots:
             self._values.update({name: found[group] for name, group in groups.items()})
             return True
         return False
+
+    def _matches_as_usual(self, pieces: list[str], actual: str) -> bool:
+        """Most programs use each placeholder's first choice, and a pattern is slow to compile."""
+        unset = [name for name in pieces[1::2] if name not in self._values]
+        if not all(self._placeholders[name].choices for name in unset):
+            return False
+        values = {name: self._placeholders[name].choices[0] for name in unset}
+        values |= self._values
+        if actual != "".join(values[text] if i % 2 else text for i, text in enumerate(pieces)):
+            return False
+        self._values = values
+        return True
 
     def _literal(self, text: str) -> str:
         if not self._ignore.spacing:

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 
@@ -20,6 +21,7 @@ def read_proc(path: str) -> bytes:
         os.close(descriptor)
 
 
+@cache
 def has_proc() -> bool:
     return os.path.exists("/proc/self/stat") and os.path.exists("/proc/loadavg")
 
