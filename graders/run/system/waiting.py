@@ -43,6 +43,8 @@ _NEVER = float("inf")
 # A timer shorter than this may be a pause in the dialogue; a longer one is housekeeping.
 _LONGEST_PAUSE = 3.0
 _GRACE = 0.15
+# A wait at a prompt that is new to us must last this long.
+_SECOND_LOOK = 0.01
 _BLIND_AFTER_KNOWN_PROMPT, _BLIND_AFTER_PROMPT, _BLIND_AFTER_LINE = 0.005, 0.4, 1.5
 
 
@@ -103,14 +105,14 @@ class WaitDetector:
             return _NEVER
         timer = min(thread.timer for thread in threads)
         if timer == _NEVER:
-            return 0
+            return 0 if known_prompt else _SECOND_LOOK
         return _GRACE + (timer if timer < _LONGEST_PAUSE else 0)
 
     def _inspect(self, task: str) -> _Thread:
         try:
             return self._read_thread(task)
         except PermissionError:
-            if read_proc(f"{task}/stat").rpartition(b") ")[2][:1] in b"ZX":
+            if _state(task) in b"ZX":
                 return _Thread()
             with _as_owner_of(task):
                 return self._read_thread(task)
@@ -127,7 +129,11 @@ class WaitDetector:
         if call == "sleep":
             return _Thread(timer=0)
         if call == "read":
-            return _Thread(reads=self._is_terminal(task, arguments[0]))
+            if not self._is_terminal(task, arguments[0]):
+                return _Thread()
+            # The read that took the last line may yet stall on a lock or a page: that is no wait.
+            waits = _state(task) == b"S" and read_proc(f"{task}/syscall").split() == fields
+            return _Thread(reads=waits, runs=not waits)
         watched, timer = _watched(task, call, arguments)
         if any(self._is_terminal(task, descriptor) for descriptor in watched):
             return _Thread(reads=True, timer=timer)
@@ -138,6 +144,10 @@ class WaitDetector:
             return os.stat(f"{task}/fd/{descriptor}").st_rdev in self._devices
         except FileNotFoundError:
             return False
+
+
+def _state(task: str) -> bytes:
+    return read_proc(f"{task}/stat").rpartition(b") ")[2][:1]
 
 
 def _last_line(output: bytes | bytearray) -> bytes:
