@@ -21,6 +21,13 @@ def read_proc(path: str) -> bytes:
         os.close(descriptor)
 
 
+def status_fields(folder: str) -> list[bytes]:
+    """Those of `stat` that follow the name, which may hold anything. The first is the state."""
+    if fields := read_proc(f"{folder}/stat").rpartition(b")")[2].split():
+        return fields
+    raise ProcessLookupError(folder)
+
+
 @cache
 def has_proc() -> bool:
     return os.path.exists("/proc/self/stat") and os.path.exists("/proc/loadavg")
@@ -67,9 +74,9 @@ class Family:
         for task in tasks:
             _, _, process, _, thread = task.split("/")
             with suppress(OSError, IndexError):
-                running |= _status(task)[0] in (b"R", b"D")
+                running |= status_fields(task)[0] in (b"R", b"D")
                 if process == thread:
-                    fields = _status(f"/proc/{process}")
+                    fields = status_fields(f"/proc/{process}")
                     ticks += sum(map(int, fields[11:15]))
                     resident[process] = int(fields[21]) * os.sysconf("SC_PAGE_SIZE")
         memory = sum(resident.values())
@@ -85,7 +92,3 @@ def _own_share(process: str, resident: int) -> int:
         return 0
     except OSError:
         return resident if os.path.exists(f"/proc/{process}") else 0
-
-
-def _status(folder: str) -> list[bytes]:
-    return read_proc(f"{folder}/stat").rpartition(b")")[2].split()

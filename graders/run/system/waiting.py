@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from graders.run.system.family import Family, read_proc
+from graders.run.system.family import Family, read_proc, status_fields
 
 _CALLS = {
     "x86_64": {
@@ -43,7 +43,8 @@ _NEVER = float("inf")
 # A timer shorter than this may be a pause in the dialogue; a longer one is housekeeping.
 _LONGEST_PAUSE = 3.0
 _GRACE = 0.15
-# A wait at a prompt that is new to us must last this long.
+# A wait at a prompt that is new to us must be seen twice, this far apart: the kernel hands text
+# from one end of a pty to the other in its own time.
 _SECOND_LOOK = 0.01
 _BLIND_AFTER_KNOWN_PROMPT, _BLIND_AFTER_PROMPT, _BLIND_AFTER_LINE = 0.005, 0.4, 1.5
 
@@ -60,9 +61,12 @@ class WaitDetector:
         self._terminal, self._prompts = terminal, prompts
         self._family = family if _CALLS else None
         self._devices = (os.fstat(terminal).st_rdev, _CONTROLLING_TERMINAL)
+        # At the first of the latest looks that all saw a wait: the output's size, and the quiet.
+        self._first_sight: tuple[int, float] | None = None
 
     def is_waiting(self, output: bytes | bytearray, quiet: float) -> bool:
         """`output` is all since the last input, and `quiet` the seconds since any came."""
+        first_sight, self._first_sight = self._first_sight, None
         # Until the last line is consumed, a thread that we see in `read` has yet to wake.
         if select.select([self._terminal], [], [], 0)[0]:
             return False
@@ -78,6 +82,11 @@ class WaitDetector:
             except PermissionError:
                 self._family = None
                 return False
+            if needed < _NEVER and not known:
+                if not first_sight or first_sight[0] != len(output):
+                    first_sight = len(output), quiet
+                needed = max(needed, first_sight[1] + _SECOND_LOOK)
+                self._first_sight = first_sight if quiet < needed else None
         elif known:
             needed = _BLIND_AFTER_KNOWN_PROMPT
         else:
@@ -105,14 +114,14 @@ class WaitDetector:
             return _NEVER
         timer = min(thread.timer for thread in threads)
         if timer == _NEVER:
-            return 0 if known_prompt else _SECOND_LOOK
+            return 0
         return _GRACE + (timer if timer < _LONGEST_PAUSE else 0)
 
     def _inspect(self, task: str) -> _Thread:
         try:
             return self._read_thread(task)
         except PermissionError:
-            if _state(task) in b"ZX":
+            if status_fields(task)[0] in b"ZX":
                 return _Thread()
             with _as_owner_of(task):
                 return self._read_thread(task)
@@ -128,26 +137,19 @@ class WaitDetector:
         arguments = [int(field, 16) for field in fields[1:7]]
         if call == "sleep":
             return _Thread(timer=0)
-        if call == "read":
-            if not self._is_terminal(task, arguments[0]):
-                return _Thread()
-            # The read that took the last line may yet stall on a lock or a page: that is no wait.
-            waits = _state(task) == b"S" and read_proc(f"{task}/syscall").split() == fields
-            return _Thread(reads=waits, runs=not waits)
         watched, timer = _watched(task, call, arguments)
-        if any(self._is_terminal(task, descriptor) for descriptor in watched):
-            return _Thread(reads=True, timer=timer)
-        return _Thread()
+        if not any(self._is_terminal(task, descriptor) for descriptor in watched):
+            return _Thread()
+        # A call that has its line may yet stall on a lock or a page, and that is no wait.
+        if status_fields(task)[0] != b"S" or read_proc(f"{task}/syscall").split() != fields:
+            return _Thread(runs=True)
+        return _Thread(reads=True, timer=timer)
 
     def _is_terminal(self, task: str, descriptor: int) -> bool:
         try:
             return os.stat(f"{task}/fd/{descriptor}").st_rdev in self._devices
         except FileNotFoundError:
             return False
-
-
-def _state(task: str) -> bytes:
-    return read_proc(f"{task}/stat").rpartition(b") ")[2][:1]
 
 
 def _last_line(output: bytes | bytearray) -> bytes:
@@ -164,7 +166,9 @@ def _switches(tasks: list[str]) -> list[bytes]:
 
 
 def _watched(task: str, call: str, arguments: list[int]) -> tuple[list[int], float]:
-    """The descriptors that a select, poll or epoll waits to read, and its time-out."""
+    """The descriptors that the call waits to read, and its time-out."""
+    if call == "read":
+        return arguments[:1], _NEVER
     if call.startswith("epoll"):
         listing = read_proc(f"{task}/fdinfo/{arguments[0]}")
         entries = re.findall(rb"tfd:\s*(\d+)\s+events:\s*(\w+)", listing)
