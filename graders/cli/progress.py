@@ -1,17 +1,17 @@
 """A progress bar on standard error, where a person is watching."""
 
-import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from graders.report.layout import takes_control_codes
 from graders.text import printable
 
 
 @contextmanager
 def progress_bar(total: int, done: int = 0, label: str = "") -> Iterator[Callable[[], None]]:
     """Gives the function that counts one more as done."""
-    if done == total or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+    if done == total or not takes_control_codes(sys.stderr):
         yield lambda: None
         return
     from rich import progress

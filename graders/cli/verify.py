@@ -66,12 +66,8 @@ def _verify(path: Path, with_mutants: bool, seed: int, jobs: int | None) -> int:
     tally = (
         f"{counted(len(spec.cases), 'case')}, {counted(len(references), 'reference')}, {samples}"
     )
-    show(
-        [
-            heading("FAILED" if faults else "ok", spec.name, tally),
-            *reference_remarks(spec, references),
-        ]
-    )
+    show([heading("FAILED" if faults else "ok", spec.name, tally)])
+    show(reference_remarks(spec, references))
     show(rubric_remarks(spec))
     for fault in faults:
         show(fault_lines(spec, fault, seed))

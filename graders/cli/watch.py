@@ -15,6 +15,7 @@ from typing import NoReturn
 from graders.errors import GradeError
 from graders.intake.junk import is_junk
 from graders.intake.upload import MOST_FILES, read_upload
+from graders.report.layout import takes_control_codes
 from graders.report.phrases import score_line
 from graders.score.report import Report
 from graders.text import printable
@@ -35,7 +36,7 @@ def watch(path: Path, grade: Callable[[], Report], written: Collection[Path]) ->
     # Taken before grading, so that a save made meanwhile is not missed.
     stamps = _stamps(path, ours)
     while True:
-        if sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
+        if takes_control_codes(sys.stdout):
             print(_CLEAR_SCREEN, end="", flush=True)
         try:
             report = grade()

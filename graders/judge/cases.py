@@ -30,18 +30,18 @@ class CaseRunner:
             return {c.name: Verdict(result_of(c, SKIPPED, reason, blocked=True)) for c in cases}
         # Referees share a memory, so they keep their order. Of the rest, whole programs go first:
         # a loop that hangs one of them need not be waited out again in a function's case.
-        free = [
-            case for case in cases if not (case.referee or case.needs or self._lacks_function(case))
-        ]
-        first = [case for case in free if case.whole_program and not case.extra]
+        first = [c for c in cases if self._stands_alone(c) and c.whole_program and not c.extra]
         spare = self._program.on_spare()
         verdicts: dict[str, Verdict] = {}
         order = {case.name: case for case in (*first, *cases)}.values()
-        for_either = [case for case in order if spare and case in free]
+        for_either = [case for case in order if spare and self._stands_alone(case)]
         with SideLane(for_either, lambda case: self._run(case, spare)) as lane:
             for case in order:
                 verdicts[case.name] = lane.claim(case) or self._verdict(case, verdicts)
         return {case.name: verdicts[case.name] for case in cases}
+
+    def _stands_alone(self, case: Case) -> bool:
+        return not (case.referee or case.needs or self._lacks_function(case))
 
     def _lacks_function(self, case: Case) -> bool:
         return bool(case.call) and case.part in self._absent

@@ -7,10 +7,7 @@ from datetime import datetime, timezone
 
 from graders.judge.finding import PASSED, SKIPPED
 from graders.report.platform_items import CODES, items
-from graders.report.platform_text import (
-    headline,
-    overview,
-)
+from graders.report.platform_text import headline, overview
 from graders.score.report import Report
 
 

@@ -5,10 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from graders.judge.finding import FAILED, PASSED
 from graders.report.platform_items import Item, items
-from graders.report.platform_text import (
-    headline,
-    overview,
-)
+from graders.report.platform_text import headline, overview
 from graders.score.report import Report
 from graders.spec.model import Ranking
 from graders.text import printable

@@ -5,12 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from graders.judge.finding import FAILED, PASSED, SKIPPED
 from graders.report.platform_items import Item, items
-from graders.report.platform_text import (
-    facts,
-    headline,
-    one_line,
-    overview,
-)
+from graders.report.platform_text import facts, headline, one_line, overview
 from graders.score.report import Report
 
 _ERROR = "error"

@@ -8,7 +8,7 @@ import sys
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from graders.text import printable
 
@@ -65,9 +65,13 @@ def as_plain(lines: Iterable[Line]) -> str:
     return "".join("".join(span.text for span in line).rstrip(" ") + "\n" for line in lines)
 
 
+def takes_control_codes(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
 def show(lines: Iterable[Line]) -> None:
     """Write to standard output, in colour on a terminal unless NO_COLOR is set."""
-    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+    if not takes_control_codes(sys.stdout) or os.environ.get("NO_COLOR"):
         sys.stdout.write(as_plain(lines))
     elif texts := list(lines):
         from rich.console import Console

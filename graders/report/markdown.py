@@ -5,14 +5,7 @@ from collections.abc import Iterator
 
 from graders.report import phrases
 from graders.report.layout import paragraph
-from graders.report.platform_text import (
-    block,
-    code_meaning,
-    evidence,
-    headline,
-    one_line,
-    overview,
-)
+from graders.report.platform_text import block, code_meaning, evidence, headline, one_line, overview
 from graders.report.text import case_lines
 from graders.score.report import Report
 

@@ -16,7 +16,7 @@ FRESH_DRAWS_AT_1000 = 30
 STUCK_AFTER = 12
 _RESTARTS_ALIKE = 2
 _TICK = 1.05
-_WHILE_CLIMBING = (0.25, 0.25, 0.25)
+_CLIMBING_PAUSES, _CLIMBING_PAUSE = 3, 0.25
 _SEEDS = r"(?i)time|clock|date|\bnow\b|pid|randomize|srand\s*\(\s*\)|seconds"
 _FROM_THE_CLOCK = "The number changes only when the clock does, so too few draws could be seen."
 
@@ -122,12 +122,11 @@ def follows_the_limit(game: Game) -> None:
     sitting = Sitting(game, 1000)
     secrets = sitting.secrets
     _draw(sitting, FRESH_DRAWS_AT_1000, until_over=500)
-    # Numbers that only ever climb are a clock's last digits, which need time to get any higher.
-    for pause in _WHILE_CLIMBING:
-        if max(secrets) <= 500 and secrets == sorted(secrets):
-            game.pause(pause)
+    for _ in range(_CLIMBING_PAUSES):
+        if _climbs_slowly(secrets):
+            game.pause(_CLIMBING_PAUSE)
             _draw(sitting, FRESH_DRAWS_AT_1000, until_over=500)
-    if max(secrets) <= 500 and secrets == sorted(secrets):
+    if _climbs_slowly(secrets):
         game.give_up(_FROM_THE_CLOCK)
     if max(secrets) <= 500:
         game.fail(
@@ -137,22 +136,29 @@ def follows_the_limit(game: Game) -> None:
     _note_if_unseeded(game, secrets[0])
 
 
+def _climbs_slowly(secrets: Sequence[int]) -> bool:
+    """Numbers that only ever climb are a clock's last digits, which need time to get any higher."""
+    return max(secrets) <= 500 and list(secrets) == sorted(secrets)
+
+
 def _note_if_unseeded(game: Game, first_secret: int) -> None:
     """Runs within one second share a seed from the clock, so the source must not mention one."""
     if re.search(_SEEDS, "\n".join(game.sources.values())):
         return
-    for _ in range(_RESTARTS_ALIKE):
-        if first_secret != game.memory["first secret"]:
-            return
-        game.restart()
-        sitting = Sitting(game, 1000)
-        sitting.win()
-        first_secret = sitting.secrets[0]
-    if first_secret == game.memory["first secret"]:
+    if first_secret == game.memory.get("first secret") and all(
+        _first_secret_of_a_new_run(game) == first_secret for _ in range(_RESTARTS_ALIKE)
+    ):
         game.note(
             "The first number is the same each time that the program starts. That costs nothing, "
             "but seed the random numbers from the clock."
         )
+
+
+def _first_secret_of_a_new_run(game: Game) -> int:
+    game.restart()
+    sitting = Sitting(game, 1000)
+    sitting.win()
+    return sitting.secrets[0]
 
 
 def _draw(sitting: Sitting, fresh_draws: int, until_over: float = float("inf")) -> None:

@@ -3,6 +3,7 @@
 import os
 import sys
 
+from graders.run.system.cores import usable_cores
 from graders.run.system.launch import Launcher
 
 
@@ -13,7 +14,7 @@ def disabled_features() -> list[str]:
 
 def open_launcher(portable: bool = False, side_by_side: bool = False) -> Launcher:
     """`side_by_side` is for one submission alone. A class keeps the cores busy as it is."""
-    spare = open_launcher(portable) if side_by_side and (os.cpu_count() or 1) > 1 else None
+    spare = open_launcher(portable) if side_by_side and len(usable_cores()) > 1 else None
     if portable or "fork" in disabled_features() or sys.platform == "win32":
         from graders.run.system.portable import PortableLauncher
 

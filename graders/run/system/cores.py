@@ -5,6 +5,8 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
+from graders.run.system.family import status_fields
+
 _LAST_CORE_FIELD = 36
 
 
@@ -35,8 +37,8 @@ def keep_on(core: int, process: int) -> None:
 def keep_off_our_core(process: int) -> None:
     """For one that starts up beside us: Linux is slow to move a new process to an idle core."""
     if sys.platform == "linux":
-        with suppress(OSError, IndexError, ValueError), open("/proc/self/stat", "rb") as status:
-            ours = int(status.read().rpartition(b")")[2].split()[_LAST_CORE_FIELD])
+        with suppress(OSError, IndexError, ValueError):
+            ours = int(status_fields("/proc/self")[_LAST_CORE_FIELD])
             if others := os.sched_getaffinity(0) - {ours}:
                 os.sched_setaffinity(process, others)
 

@@ -4,9 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from graders.run.channel import (
-    Message,
-)
+from graders.run.channel import Message
 from graders.spec.model import Limits
 
 PROTECTIONS = {
