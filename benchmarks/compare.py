@@ -94,7 +94,7 @@ def one_submission(commands: dict[str, list[object]], scratch: Path, runs: int, 
         medians = {tool: median(each[tool] for each in rounds) for tool in commands}
         ratio = medians["grade"] / medians["check50"]
         cells = (f"{s:.2f}" if s < PATIENCE else f"over {PATIENCE}" for s in medians.values())
-        print(f"| {trial} | {' | '.join(cells)} | {ratio:.2f} |", flush=True)
+        print(f"| {trial} | {' | '.join(cells)} | {ratio:.3f} |", flush=True)
         met &= ratio <= share and medians["grade"] <= ENDLESS_SECONDS
     return met
 
