@@ -12,9 +12,7 @@ _BYTE_ORDER_MARKS = (
 )
 DECLARED_ENCODING = rb"\A((?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=][ \t]*)([-\w.]+)"
 # Controls, direction overrides, line separators, and what XML or UTF-8 cannot hold.
-_UNPRINTABLE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
+_UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 CONTROL_CODES = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]"  # Colours and cursor movements.
     r"|\x1b\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)"  # Window titles and links.
@@ -50,7 +48,9 @@ def _encoding_of(data: bytes) -> str:
 
 def printable(text: str) -> str:
     """The text with everything that could drive a terminal or break a file spelled out."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    if text.replace("\n", "").isprintable():  # Most text is, and the pattern is slow to compile.
+        return text
+    return re.sub(_UNPRINTABLE, lambda found: ascii(found[0])[1:-1], text)
 
 
 def shorten(text: str, most: int = 200) -> str:

@@ -18,6 +18,7 @@ from graders.run.recording import Step
 from graders.score.decisions import Decisions
 from graders.score.rubric import score
 from graders.spec.load import load_spec
+from graders.text import printable
 
 WORDLE = load_spec(ROOT / "specs/wordle/spec.yaml")
 PIECES = ["a", "B", "TURN 1", "2", " ", "\t", "\n", "\n", "\r\n", "\x1b[31m", "🟢", "\u00a0", "?"]
@@ -143,3 +144,8 @@ def test_the_loader_gives_a_spec_or_a_clear_error(tmp_path_factory, which, data)
         assert error.line >= 1 and error.cause and error.fix
     except UsageError as error:
         assert str(error)
+
+
+@given(st.text(st.characters(exclude_categories=())))
+def test_a_character_is_spelled_out_alike_whatever_stands_beside_it(text):
+    assert printable(text) + "\\x1b" == printable(text + "\x1b")

@@ -6,8 +6,8 @@ import signal
 from graders.run.recording import Ending, How
 
 # How run-times word a fatal error. A failing status alone may be a `void main` or an `exit(1)`.
-_ERROR_REPORT = re.compile(
-    r"\berror\b|\wError\b|exception|\bpanic|traceback|\bfatal\b|\bline \d+|\.\w+:\d+", re.IGNORECASE
+_ERROR_REPORT = (
+    r"(?i)\berror\b|\wError\b|exception|\bpanic|traceback|\bfatal\b|\bline \d+|\.\w+:\d+"
 )
 _SIGNALS = {
     "SIGSEGV": "a segmentation fault: it used memory that is not its own",
@@ -25,6 +25,6 @@ def ending_by_status(status: int, output: str, is_build: bool) -> Ending:
         if name == "SIGXCPU":
             return Ending(How.TIMED_OUT)
         return Ending(How.RAISED, f"It was ended by {_SIGNALS.get(name, f'signal {name}')}.")
-    if status and (is_build or _ERROR_REPORT.search(output[-4000:])):
+    if status and (is_build or re.search(_ERROR_REPORT, output[-4000:])):
         return Ending(How.RAISED, f"It stopped with an error (exit status {status}).")
     return Ending(How.FINISHED, exited=True)

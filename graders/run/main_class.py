@@ -3,30 +3,26 @@
 import re
 from collections.abc import Iterator
 
-_NOT_CODE = re.compile(
-    r'''"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|//.*|/\*[\s\S]*?\*/'''
-)
-_TYPE_OR_BRACE = re.compile(
-    r"\b(public\s+(?:\w+\s+){0,3}?)?(?:class|interface|enum|record)\s+([\w$]+)|[{}]"
-)
+_NOT_CODE = r'''"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|//.*|/\*[\s\S]*?\*/'''
+_TYPE_OR_BRACE = r"\b(public\s+(?:\w+\s+){0,3}?)?(?:class|interface|enum|record)\s+([\w$]+)|[{}]"
 
 
 def _top_level_types(code: str) -> Iterator[re.Match[str]]:
     depth = 0
-    for found in _TYPE_OR_BRACE.finditer(code):
+    for found in re.finditer(_TYPE_OR_BRACE, code):
         depth += {"{": 1, "}": -1}.get(found[0], 0)
         if found[2] and not depth:
             yield found
 
 
 def public_class(source: str) -> str:
-    types = _top_level_types(_NOT_CODE.sub(" ", source))
+    types = _top_level_types(re.sub(_NOT_CODE, " ", source))
     return next((found[2] for found in types if found[1]), "")
 
 
 def main_class(source: str, entry: str, otherwise: str) -> str:
     """The full name of the class that holds the entry point."""
-    code = _NOT_CODE.sub(" ", source)
+    code = re.sub(_NOT_CODE, " ", source)
     start = re.search(entry, code)
     before = [found[2] for found in _top_level_types(code[: start.start()] if start else code)]
     package = re.search(r"^\s*package\s+([\w.]+)\s*;", code, re.MULTILINE)
