@@ -203,6 +203,24 @@ def test_a_jotto_player_sees_its_mean_beside_the_baseline(tmp_path):
     assert re.search(r"Score: 12 / 12 .* mean guesses [12]\b.* baseline mean guesses [12]\b", text)
 
 
+def test_a_cpp_jotto_player_waits_at_one_prompt(graded, monkeypatch):
+    """Each new prompt costs a second look, and a tournament has a thousand guesses a player."""
+    need_tool("g++")
+    need(Path("/proc/self/syscall").exists(), "Linux's /proc")
+    from graders.run.system.waiting import WaitDetector
+
+    last_lines, is_waiting = set(), WaitDetector.is_waiting
+
+    def watched(detector, output, quiet):
+        if waits := is_waiting(detector, output, quiet):
+            last_lines.update(bytes(output).splitlines()[-1:])
+        return waits
+
+    monkeypatch.setattr(WaitDetector, "is_waiting", watched)
+    assert graded(ROOT / "reference/jotto/cpp", "jotto").codes == []
+    assert last_lines == {b"> "}
+
+
 def test_the_jotto_dictionary_is_large_and_well_spelt():
     words = (ROOT / "specs/jotto/words.txt").read_text().split()
     assert len(set(words)) >= 1000

@@ -7,7 +7,8 @@
 //   found      @ ok            the last guess was the secret
 //   quit                       exits with 0, as does the end of input
 //
-// Anything else, or a command out of turn, is answered by "@ error ...".
+// Anything else, or a command out of turn, is answered by "@ error ...". The prompt "> " follows
+// each answer: the grader types at once at a prompt that it knows, and looks twice at any other.
 //
 // Only C's streams are used. <iostream> would slow every build, and a student's global variable
 // named read, write, open or dup would replace that system call at link time.
@@ -253,7 +254,7 @@ string readCommand()
     string command = getenv(RESTARTED) ? "new" : readCommand();
     for (; command != "quit"; command = readCommand())
     {
-        fprintf(answers, "@ %s\n", table.answer(command).c_str());
+        fprintf(answers, "@ %s\n> ", table.answer(command).c_str());
         fflush(answers);
     }
     // Not exit, which would run the destructors of the student's globals.

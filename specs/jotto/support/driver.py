@@ -105,7 +105,7 @@ def main() -> None:
     with player_silenced():
         table = Table(importlib.import_module("jotto").jFactory, words)
         while (line := commands.readline()) and (command := line.strip()) != "quit":
-            answers.write(f"@ {table.answer(command)}\n")
+            answers.write(f"@ {table.answer(command)}\n> ")
             answers.flush()
 
 
