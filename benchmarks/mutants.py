@@ -11,8 +11,9 @@ import yaml
 from graders.author.course import references_of
 from graders.author.mutants import fates_of, mutants_of
 from graders.author.verify import Check, run_checks
+from graders.checks import load_spec
 from graders.spec.catalog import BUNDLED
-from graders.spec.load import SPEC_NAME, load_spec
+from graders.spec.load import SPEC_NAME
 from graders.workers.batch import grade_all
 
 EXCUSES = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))

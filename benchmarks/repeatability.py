@@ -14,10 +14,10 @@ from contextlib import nullcontext
 from harness import SAMPLES, busy_cores
 
 from graders.author.samples import samples_in, spelled, verdict_of
+from graders.checks import load_spec
 from graders.intake.upload import read_upload
 from graders.report.text import render
 from graders.spec.catalog import find_spec
-from graders.spec.load import load_spec
 from graders.workers.batch import grade_all
 
 

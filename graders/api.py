@@ -7,7 +7,7 @@ from pathlib import Path
 
 from graders.intake.upload import read_upload
 from graders.pipeline import Settings, assess_upload, choose_spec
-from graders.run.system import open_launcher
+from graders.sandbox import open_launcher
 from graders.score.decisions import confirming
 from graders.score.redact import for_student
 from graders.score.report import Report

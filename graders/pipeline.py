@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from graders.checks import load_spec
+from graders.engine.assess import assess
 from graders.errors import CannotGradeError, UsageError
 from graders.files import working_folder
 from graders.intake.recognise import recognise
 from graders.intake.submission import assemble
 from graders.intake.upload import Upload
-from graders.judge.assess import assess
-from graders.judge.finding import Assessment
+from graders.results import Assessment
 from graders.run.program import Program
-from graders.run.system.launch import Launcher
+from graders.sandbox.launch import Launcher
 from graders.spec.catalog import BUNDLED, available_specs, course_folder, find_spec
-from graders.spec.load import load_spec
 from graders.spec.model import Spec
 from graders.spec.toolchains import command_toolchain
 from graders.spec.words import read_words

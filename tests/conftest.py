@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from graders.checks import load_spec
 from graders.intake.upload import read_upload
 from graders.pipeline import Settings, assess_upload
-from graders.run.system import open_launcher
+from graders.sandbox import open_launcher
 from graders.score.rubric import score
 from graders.spec.catalog import find_spec
-from graders.spec.load import load_spec
 
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLES = ROOT / "student_samples"

@@ -10,16 +10,20 @@ from conftest import ROOT
 
 # A part may import only those on earlier lines.
 LAYERS = [
-    {"errors", "text"},
-    {"files"},
+    {"errors", "labels"},
+    {"text"},
+    {"files", "results"},
     {"spec"},
-    {"intake"},
+    {"intake", "sandbox"},
     {"run"},
-    {"judge"},
+    {"compare"},
+    {"checks", "rules", "explain"},
+    {"engine"},
     {"score"},
     {"report", "pipeline"},
     {"api", "workers", "packaging"},
     {"cohort", "author"},
+    {"review"},
     {"cli", "pytest_plugin"},
     {"__init__", "__main__"},
 ]
@@ -59,10 +63,10 @@ def test_no_modules_import_each_other():
 
 
 def test_the_students_side_imports_nothing_of_the_graders():
-    names = {name for path in (ENGINE / "run/child").glob("*.py") for name in imports_of(path)}
+    names = {name for path in (ENGINE / "sandbox/child").glob("*.py") for name in imports_of(path)}
     foreign = {name for name in names if name.partition(".")[0] not in sys.stdlib_module_names}
     assert foreign
-    assert [name for name in foreign if not name.startswith("graders.run.child.")] == []
+    assert [name for name in foreign if not name.startswith("graders.sandbox.child.")] == []
 
 
 def test_referees_use_only_the_public_api():

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graders.author import spec_text
+from graders.checks import load_spec
 from graders.cli.main import main
-from graders.spec.load import load_spec
 from graders.spec.parsing import parse_yaml
 
 SPEC = """\

@@ -10,7 +10,7 @@ from graders.author.bugs import Planter
 from graders.author.course import references_of
 from graders.author.mutants import fates_of, mutants_of
 from graders.author.verify import checks_of, run_checks
-from graders.spec.load import load_spec
+from graders.checks import load_spec
 from graders.workers.batch import grade_all
 
 DOUBLES = "cases:\n  doubles: {call: double(2), returns: 4}\n"

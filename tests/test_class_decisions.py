@@ -4,9 +4,9 @@ import pytest
 from conftest import write
 from test_class_kit import CHATTY, CRASH, GOOD, SPEC, TYPO, Course, command, lay_out
 
+from graders.checks import load_spec
 from graders.cohort.decisions_file import Entry, add_decisions, read_decisions
 from graders.errors import SpecError
-from graders.spec.load import load_spec
 
 LATE = f"""{SPEC}
 late:

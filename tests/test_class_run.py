@@ -9,7 +9,7 @@ import pytest
 from conftest import ROOT, SAMPLES, need, run_grade, write
 from test_class_kit import CHATTY, GOOD, SPEC, TYPO, Course, command, lay_out, zipped
 
-from graders.run.system import cores
+from graders.sandbox import cores
 
 REFEREED = SPEC.replace("cases:", "cases:\n  judged: {referee: judge}")
 

@@ -4,12 +4,12 @@ import pytest
 from conftest import write
 from test_class_kit import SPEC
 
+from graders.checks import load_spec
 from graders.cohort.gradebook import fill, grade_column
 from graders.cohort.handin import CANVAS, MOODLE, Handin, Identity
 from graders.cohort.roster import read_roster
 from graders.cohort.students import Student, class_list
 from graders.errors import UsageError
-from graders.spec.load import load_spec
 
 ROSTER = "name,id,email\nZoë Example,007,zoe@example.edu\nBo Sample,4021,bo@example.edu\n"
 EXPORT = (

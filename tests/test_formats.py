@@ -8,9 +8,9 @@ import pytest
 from conftest import SAMPLES, WORDLE, edited, run_grade, write
 from markdown_it import MarkdownIt
 
-from graders.judge.finding import CaseResult, Finding, Place, Row
 from graders.report.formats import render
 from graders.report.platform_items import items
+from graders.results import CaseResult, Finding, Place, Row
 from graders.score.report import Charge, Report
 
 TYPO = SAMPLES / "wordle/J/misspelt_win/Project4.py"

@@ -13,10 +13,10 @@ from pathlib import Path
 import pytest
 from conftest import SAMPLES, need, need_tool, write
 
+from graders.checks import load_spec
 from graders.cli.main import main
 from graders.packaging.gradescope import system_packages
 from graders.packaging.lateness import lateness
-from graders.spec.load import load_spec
 from graders.spec.model import LatePolicy
 
 LESSER_KERNEL = "landlock,seccomp"

@@ -8,10 +8,11 @@ import pytest
 from conftest import SAMPLES, WORDLE, edited, need_tool, run_grade, write
 
 import graders
+from graders.checks import load_spec
 from graders.intake.submission import assemble
 from graders.intake.upload import read_upload
 from graders.spec.catalog import find_spec
-from graders.spec.load import load_signature, load_spec
+from graders.spec.load import load_signature
 
 TEXT = WORDLE.read_text(encoding="utf-8")
 # cp1252 has no emoji, so this one spells them out.

@@ -3,10 +3,10 @@ import zipfile
 import pytest
 from conftest import ROOT, run_grade, write
 
+from graders.checks import load_spec
 from graders.errors import UsageError
 from graders.packaging.student import student_package
 from graders.spec.catalog import find_spec
-from graders.spec.load import load_spec
 
 SPEC = """
     format: 1

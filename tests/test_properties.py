@@ -7,17 +7,17 @@ from conftest import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 
+from graders.checks import load_spec
+from graders.compare.differ import Differ
+from graders.compare.values import equal
 from graders.errors import SpecError, UsageError
-from graders.judge.diff.differ import Differ
-from graders.judge.finding import Assessment, Finding
-from graders.judge.values import equal
 from graders.report.marks import marked, visible
-from graders.run.channel import BadMessageError, Message, decode_message
-from graders.run.child.values import encode
-from graders.run.recording import Step
+from graders.results import Assessment, Finding
+from graders.sandbox.channel import BadMessageError, Message, decode_message
+from graders.sandbox.child.values import encode
+from graders.sandbox.recording import Step
 from graders.score.decisions import Decisions
 from graders.score.rubric import score
-from graders.spec.load import load_spec
 from graders.text import printable
 
 WORDLE = load_spec(ROOT / "specs/wordle/spec.yaml")

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 from conftest import ROOT, SAMPLES, edited, need, need_tool, run_grade, write
 
-from graders.judge.referees import load_referee
+from graders.checks import load_spec
+from graders.checks.referees import load_referee
 from graders.report.text import render
-from graders.spec.load import load_spec
 from graders.spec.transcript import parse_transcript
 
 PLAYS = "cases:\n  plays:\n    referee: play\n"
@@ -207,7 +207,7 @@ def test_a_cpp_jotto_player_waits_at_one_prompt(graded, monkeypatch):
     """Each new prompt costs a second look, and a tournament has a thousand guesses a player."""
     need_tool("g++")
     need(Path("/proc/self/syscall").exists(), "Linux's /proc")
-    from graders.run.system.waiting import WaitDetector
+    from graders.sandbox.waiting import WaitDetector
 
     last_lines, is_waiting = set(), WaitDetector.is_waiting
 

@@ -4,13 +4,13 @@ import pytest
 from conftest import ROOT, SAMPLES, need
 
 from graders.author.samples import samples_in, spelled, verdict_of
+from graders.checks import load_spec
 from graders.intake.upload import read_upload
 from graders.pipeline import Settings, assess_upload
 from graders.report.layout import cells
 from graders.report.text import render
 from graders.score.rubric import score
 from graders.spec.catalog import find_spec
-from graders.spec.load import load_spec
 from graders.spec.toolchains import bundled_toolchains
 
 POINTS = {"wordle": 100, "numguess": 100, "jotto": 12, "seaman": 100}

@@ -11,7 +11,7 @@ import pytest
 if sys.platform != "linux":
     pytest.skip("needs Linux", allow_module_level=True)
 
-from graders.run.child import seccomp
+from graders.sandbox.child import seccomp
 
 ALLOWED = "allowed"
 

@@ -4,7 +4,7 @@ from threading import Event
 
 import pytest
 
-from graders.judge.side_lane import SideLane
+from graders.engine.side_lane import SideLane
 from graders.spec.model import Case
 
 CASES = [Case(name) for name in ("first", "second", "last")]

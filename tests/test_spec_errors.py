@@ -5,8 +5,8 @@ import codecs
 import pytest
 from conftest import WORDLE, run_grade, write
 
+from graders.checks import load_spec
 from graders.errors import SpecError, UsageError
-from graders.spec.load import load_spec
 from graders.spec.words import read_words
 
 START = "format: 1\ncases:\n  a:\n"

@@ -9,10 +9,11 @@ from conftest import ROOT, run_grade, write
 
 from graders import Game
 from graders.author import bugs
+from graders.checks import load_spec
 from graders.spec import kinds, late, ranking, rubric
 from graders.spec.cases import CASE_KEYS
 from graders.spec.limits import LIMIT_KEYS, read_limits
-from graders.spec.load import IGNORE_KEYS, SPEC_KEYS, load_spec
+from graders.spec.load import IGNORE_KEYS, SPEC_KEYS
 from graders.spec.model import Comparison, Limits
 from graders.spec.parsing import parse_yaml
 from graders.spec.rules import CONSTRUCTS, RULE_KEYS

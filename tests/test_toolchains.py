@@ -10,7 +10,7 @@ import pytest
 from conftest import need_tool, run_grade, write
 
 from graders.run.main_class import main_class, public_class
-from graders.run.system.forking import ForkingLauncher
+from graders.sandbox.forking import ForkingLauncher
 
 DIALOGUE = """
 cases:

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from conftest import need
 
-from graders.run.system import waiting
+from graders.sandbox import waiting
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from unittest import mock
 
 from harness import ROOT
 
-from graders.spec.load import load_spec
+from graders.checks import load_spec
 
 WORDLE_CHECKS = 20
 # The name, the limit, the secret (the peers must force it), and what is then typed.

@@ -8,8 +8,8 @@ from graders.author.bugs import DROPPED, Bug, Planter
 from graders.author.required import required_statements
 from graders.intake.submission import assemble
 from graders.intake.upload import Upload, read_upload
-from graders.judge.outline import Outline
 from graders.run import python_source
+from graders.run.outline import Outline
 from graders.score.report import Report
 from graders.spec.model import Spec
 from graders.workers.batch import GradeAll

@@ -5,14 +5,14 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+from graders.compare.lines import plain
 from graders.errors import UsageError
 from graders.intake.submission import assemble
 from graders.intake.upload import read_upload
-from graders.judge.diff.lines import plain
 from graders.run.program import Program
-from graders.run.recording import Recording
 from graders.run.start import Start
-from graders.run.system.launch import Launcher
+from graders.sandbox.launch import Launcher
+from graders.sandbox.recording import Recording
 from graders.spec.model import END_OF_INPUT, Case, Spec
 from graders.text import printable
 

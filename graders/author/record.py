@@ -8,14 +8,14 @@ from pathlib import Path
 from graders.author import spec_text
 from graders.author.course import REFERENCES, folder_for, from_here, references_of
 from graders.author.spec_text import Fields
+from graders.compare.lines import split_lines
 from graders.errors import CannotGradeError, UsageError
 from graders.files import write_atomically
 from graders.intake.upload import read_upload
-from graders.judge.diff.lines import split_lines
-from graders.judge.finding import PASSED
 from graders.pipeline import Settings, assess_upload
-from graders.run.recording import How, Recording
-from graders.run.system.launch import Launcher
+from graders.results import Outcome
+from graders.sandbox.launch import Launcher
+from graders.sandbox.recording import ExitKind, Recording
 from graders.spec.model import Case, Placeholder, Spec
 from graders.text import shorten
 
@@ -39,10 +39,12 @@ def reference_to_play(spec: Spec) -> Path:
 def observed(spec: Spec, case: Case, recording: Recording) -> Fields:
     """The keys that say what the run did."""
     ending = recording.ending
-    raises = ending.errors[0] if case.call and ending.how is How.RAISED and ending.errors else ""
+    raises = (
+        ending.errors[0] if case.call and ending.kind is ExitKind.RAISED and ending.errors else ""
+    )
     # An error raised outside the reference's code comes from a mistake in the call itself.
-    if ending.how is not How.FINISHED and not (raises and ending.frames):
-        why = ": ".join(filter(None, [*ending.errors[:1], ending.message])) or ending.how.value
+    if ending.kind is not ExitKind.FINISHED and not (raises and ending.frames):
+        why = ": ".join(filter(None, [*ending.errors[:1], ending.message])) or ending.kind.value
         where = f" at line {ending.frames[-1].line}" if ending.frames else ""
         raise UsageError(
             f"The reference did not finish, so nothing was recorded.\n  It stopped{where} with: "
@@ -102,7 +104,7 @@ def add_case(path: Path, name: str, fields: Fields, reference: Path, launcher: L
         replay = assess_upload(alone, read_upload(reference), launcher, Settings(seed))
         if replay.ungraded:
             raise CannotGradeError(replay.ungraded)
-        if replay.cases[0].outcome != PASSED:
+        if replay.cases[0].outcome != Outcome.PASSED:
             raise UsageError(
                 "The reference fails this case when it is played again.\n"
                 f"  {replay.cases[0].reason}\n"

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 
-from graders.judge.outline import Outline, is_main_guard
+from graders.run.outline import Outline, is_main_guard
 from graders.spec.model import Spec
 
 

@@ -10,10 +10,11 @@ from pathlib import Path
 import yaml
 
 from graders.author.course import from_here
+from graders.checks import load_spec
+from graders.compare.values import equal, written
 from graders.errors import GradeError, SpecError, UsageError
 from graders.files import read_text, write_atomically
-from graders.judge.values import equal, written
-from graders.spec.load import load_spec, name_of
+from graders.spec.load import name_of
 from graders.spec.model import Spec
 from graders.spec.nodes import Node
 from graders.spec.parsing import parse_yaml

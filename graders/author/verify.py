@@ -10,8 +10,8 @@ from graders.errors import UsageError
 from graders.intake.choose import toolchain_for
 from graders.intake.submission import assemble
 from graders.intake.upload import Upload, read_upload
-from graders.judge.finding import FAILED, INCONCLUSIVE
 from graders.report.phrases import score_line
+from graders.results import Outcome
 from graders.score.report import Report
 from graders.spec.model import Spec
 from graders.workers.batch import GradeAll
@@ -87,13 +87,13 @@ def _shortfall(report: Report) -> str:
         return f"A reference must earn full marks, but it gets {score_line(report)}{codes}."
     if report.proposed:
         return f"A reference must leave no doubt, but {' '.join(report.proposed)} is proposed."
-    if any(case.outcome in (FAILED, INCONCLUSIVE) for case in report.cases):
+    if any(case.outcome in (Outcome.FAILED, Outcome.INCONCLUSIVE) for case in report.cases):
         return "A reference must pass every case that applies to it."
     return ""
 
 
 def _first_fault(report: Report) -> str:
     for case in report.cases:
-        if case.outcome in (FAILED, INCONCLUSIVE):
+        if case.outcome in (Outcome.FAILED, Outcome.INCONCLUSIVE):
             return f"Case '{case.name}': {case.reason}"
     return report.findings[0].summary if report.findings else ""

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing
 
 from graders import __version__
+from graders.checks import load_spec
 from graders.cli.options import Parser
 from graders.errors import CannotGradeError, SpecError
 from graders.report.layout import Line, Span, paragraph, show
-from graders.run.system import open_launcher
-from graders.run.system.launch import PROTECTIONS
 from graders.run.tools import find_tools, system_paths
+from graders.sandbox import open_launcher
+from graders.sandbox.launch import PROTECTIONS
 from graders.spec.catalog import available_specs
-from graders.spec.load import load_spec
 from graders.spec.model import Toolchain
 from graders.spec.toolchains import bundled_toolchains
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from graders.checks import load_spec
 from graders.cli.options import Parser, add_grading_options, add_jobs
 from graders.cli.progress import progress_bar
 from graders.cohort.download import open_download
@@ -25,10 +26,9 @@ from graders.errors import UsageError
 from graders.files import read_text, write_atomically
 from graders.pipeline import Settings, with_options
 from graders.report.layout import Line, Span, paragraph, show
-from graders.run.system.cores import default_workers
+from graders.sandbox.cores import default_workers
 from graders.score.decisions import confirming
 from graders.spec.catalog import find_spec
-from graders.spec.load import load_spec
 from graders.text import counted, printable
 from graders.workers.worker import Setup
 

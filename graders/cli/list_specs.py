@@ -1,10 +1,10 @@
 """`grade list`: the assignments that can be graded from here."""
 
+from graders.checks import load_spec
 from graders.cli.options import Parser
 from graders.errors import SpecError
 from graders.report.layout import Line, Span, paragraph, show
 from graders.spec.catalog import BUNDLED, available_specs
-from graders.spec.load import load_spec
 from graders.text import amount, listed
 
 

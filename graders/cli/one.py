@@ -11,11 +11,11 @@ from graders.cli.options import Parser, add_grading_options
 from graders.errors import CannotGradeError, GradeError, UsageError
 from graders.report.formats import FORMATS
 from graders.report.github_log import defused, in_actions
-from graders.run.system import open_launcher
+from graders.sandbox import open_launcher
 
 if TYPE_CHECKING:
     from graders.cli.outputs import Output
-    from graders.run.system.launch import Launcher
+    from graders.sandbox.launch import Launcher
     from graders.score.report import Report
     from graders.spec.model import Spec
 

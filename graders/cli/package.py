@@ -4,6 +4,7 @@ import argparse
 from contextlib import suppress
 from pathlib import Path
 
+from graders.checks import load_spec
 from graders.cli.options import Parser, add_seed
 from graders.errors import UsageError, suggest
 from graders.packaging.bundle import write_zip
@@ -13,7 +14,6 @@ from graders.packaging.student import student_package, write_student_folder
 from graders.report.gradescope import HIDDEN, VISIBILITIES, VISIBLE
 from graders.score.decisions import confirming
 from graders.spec.catalog import find_spec
-from graders.spec.load import load_spec
 from graders.text import amount, counted, listed, printable
 
 _EPILOG = """\

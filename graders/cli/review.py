@@ -6,6 +6,7 @@ from collections import deque
 from contextlib import suppress
 from pathlib import Path
 
+from graders.checks import load_spec
 from graders.cli.options import Parser
 from graders.cli.review_dialogue import ANYTHING, walk
 from graders.cohort.fingerprints import digest
@@ -19,7 +20,6 @@ from graders.errors import UsageError, suggest
 from graders.files import read_text
 from graders.report.layout import Span, paragraph, show
 from graders.spec.catalog import find_spec
-from graders.spec.load import load_spec
 from graders.text import counted, printable
 
 _EPILOG = """\

@@ -14,6 +14,7 @@ from graders.author.verify_text import (
     reference_remarks,
     rubric_remarks,
 )
+from graders.checks import load_spec
 from graders.cli.options import Parser, add_jobs, add_seed
 from graders.cli.progress import progress_bar
 from graders.errors import CannotGradeError, GradeError, UsageError
@@ -21,7 +22,7 @@ from graders.intake.upload import Upload
 from graders.report.layout import Span, paragraph, show
 from graders.score.report import Report
 from graders.spec.catalog import find_spec
-from graders.spec.load import load_spec, name_of
+from graders.spec.load import name_of
 from graders.spec.model import Spec
 from graders.text import counted, printable
 from graders.workers.batch import grade_all

@@ -11,11 +11,24 @@ from pathlib import Path
 from graders import __version__
 from graders.intake.junk import is_junk
 from graders.intake.upload import Upload
-from graders.run.system import disabled_features
+from graders.sandbox import disabled_features
 from graders.spec.model import MEGABYTE, Rubric, Spec
 
 _PACKAGE = Path(__file__).resolve().parent.parent
-_OBSERVING = ("spec", "intake", "run", "judge", "pipeline.py", "text.py")
+_OBSERVING = (
+    "spec",
+    "intake",
+    "sandbox",
+    "run",
+    "results.py",
+    "compare",
+    "checks",
+    "rules",
+    "engine",
+    "explain",
+    "pipeline.py",
+    "text.py",
+)
 
 
 def digest(*parts: str | bytes) -> str:

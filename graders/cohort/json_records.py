@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Mapping
 from datetime import datetime
+from enum import EnumMeta
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
@@ -56,4 +57,6 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
         return lambda data: kind(
             **{name: fields[name](each) for name, each in data.items() if name in fields}
         )
+    if isinstance(kind, EnumMeta):
+        return kind
     return datetime.fromisoformat if kind is datetime else _as_it_is

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from graders.cohort.marking import Marked
 from graders.cohort.students import Student
-from graders.judge.finding import FAILED, PASSED, Finding
 from graders.report.overview import Mistake
+from graders.results import Finding, Outcome
 from graders.score.report import coded_findings
 from graders.spec import kinds
 from graders.text import listed, shorten
@@ -47,8 +47,10 @@ class Tally:
             mistake = essence(finding, marked.student)._replace(code=code, proposed=proposed)
             self._students.setdefault(mistake, {})[marked.student.key] = None
         required = [case for case in report.cases if not case.extra]
-        self._ran.update(case.name for case in required if case.outcome in (PASSED, FAILED))
-        self._failed.update(case.name for case in required if case.outcome == FAILED)
+        self._ran.update(
+            case.name for case in required if case.outcome in (Outcome.PASSED, Outcome.FAILED)
+        )
+        self._failed.update(case.name for case in required if case.outcome == Outcome.FAILED)
         self._graded += report.score is not None
         self._broken += bool(required) and all(case.blocked for case in required)
 

@@ -8,7 +8,7 @@ from graders.cohort.marking import INCONCLUSIVE, PROPOSAL, ZERO, Marked, Marker,
 from graders.cohort.mistakes import essence
 from graders.cohort.rulings import LATENESS, RESUBMISSION
 from graders.cohort.students import Student
-from graders.judge.finding import Finding
+from graders.results import Finding
 
 # An earlier kind's answer may settle a later one.
 _ORDER = (RESUBMISSION, PROPOSAL, INCONCLUSIVE, ZERO, LATENESS)

@@ -14,11 +14,11 @@ from graders.cohort.students import Student
 from graders.errors import UsageError
 from graders.intake.recognise import OR_PATH, recognise
 from graders.intake.upload import Upload
-from graders.judge.finding import Assessment
+from graders.results import Assessment
 from graders.spec.catalog import available_specs
 from graders.text import listed
 from graders.workers.pool import assess_all
-from graders.workers.worker import Job, Outcome, Setup
+from graders.workers.worker import Job, JobResult, Setup
 
 _VOTES, _MOST_TRIED = 5, 40
 
@@ -65,7 +65,7 @@ class ClassRunner(NamedTuple):
     def run(self, pending: Sequence[Student], workers: int, advance: Callable[[], None]) -> None:
         """Each outcome is stored as it comes, which is all that resuming needs."""
 
-        def keep(run: str, outcome: Outcome) -> None:
+        def keep(run: str, outcome: JobResult) -> None:
             self.store.keep(run, outcome)
             advance()
 
@@ -79,7 +79,7 @@ class ClassRunner(NamedTuple):
                     yield Job(student.run, upload, student.signature)
                 else:
                     refusal = Assessment(handin.label, ungraded=upload)
-                    keep(student.run, Outcome(refusal, retry=now.run != student.run))
+                    keep(student.run, JobResult(refusal, retry=now.run != student.run))
 
         workers = min(workers, len(pending))
         assess_all(self.setup, jobs(), workers, lambda job, outcome: keep(job.run, outcome))

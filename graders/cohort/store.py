@@ -11,9 +11,9 @@ from graders.cohort.roster import Roster, read_roster
 from graders.cohort.students import Student
 from graders.errors import UsageError
 from graders.files import read_text, write_atomically
-from graders.judge.finding import Assessment
 from graders.report.overview import Grade
-from graders.workers.worker import Outcome
+from graders.results import Assessment
+from graders.workers.worker import JobResult
 
 FORMAT = 1
 STATE = "state"
@@ -91,7 +91,7 @@ class Store:
         feedback = self.folder / "reports"
         return feedback / f"{key}.txt", feedback / f"{key}.html", self.folder / f"staff/{key}.html"
 
-    def keep(self, run: str, outcome: Outcome) -> None:
+    def keep(self, run: str, outcome: JobResult) -> None:
         write_atomically(self._runs[0] / f"{run}.json", to_json(outcome))
 
     def is_done(self, run: str) -> bool:
@@ -100,7 +100,7 @@ class Store:
 
     def assessment(self, run: str) -> Assessment:
         try:
-            return from_json(Outcome, self._read(run)).assessment
+            return from_json(JobResult, self._read(run)).assessment
         except ValueError:
             raise UsageError(
                 f"A run is missing from {self._runs[-1]}. Run `grade class` again."

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from graders.checks import load_spec
 from graders.errors import CannotGradeError, GradeError, UsageError
 from graders.files import write_atomically
 from graders.intake.submission import assemble
@@ -17,14 +18,13 @@ from graders.packaging.lateness import lateness
 from graders.pipeline import Settings, assess_upload
 from graders.report import gradescope, text
 from graders.report.platform_items import items
-from graders.run.system import open_launcher
-from graders.run.system.launch import Launcher
 from graders.run.tools import find_tools
+from graders.sandbox import open_launcher
+from graders.sandbox.launch import Launcher
 from graders.score.decisions import confirming
 from graders.score.redact import for_student
 from graders.score.report import Report
 from graders.score.rubric import score
-from graders.spec.load import load_spec
 from graders.spec.model import Spec, Toolchain
 from graders.text import amount, printable
 

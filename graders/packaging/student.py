@@ -3,6 +3,7 @@
 import tempfile
 from pathlib import Path
 
+from graders.checks import load_spec
 from graders.errors import SpecError, UsageError
 from graders.files import read_bytes
 from graders.intake.junk import files_under
@@ -10,7 +11,6 @@ from graders.packaging.bundle import Files, write_folder
 from graders.packaging.referee_files import referee_files
 from graders.packaging.spec_files import declared_files, laid_out, spec_entry, spec_home
 from graders.packaging.student_text import HEADER, student_text
-from graders.spec.load import load_spec
 from graders.spec.model import Spec
 from graders.text import listed
 

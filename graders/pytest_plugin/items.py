@@ -10,7 +10,6 @@ import pytest
 from graders.api import grade
 from graders.errors import GradeError
 from graders.intake.upload import read_upload
-from graders.judge.finding import FAILED, PASSED, SKIPPED
 from graders.pipeline import choose_spec
 from graders.report.github_log import defused, in_actions
 from graders.report.platform_items import CODES, Item, code_name, items
@@ -18,6 +17,7 @@ from graders.report.platform_text import (
     headline,
     overview,
 )
+from graders.results import Outcome
 from graders.text import printable
 
 
@@ -72,7 +72,8 @@ class Submission(pytest.Collector):
         self.summary = f"{headline(report)}\n{overview(report)}"
         results = items(report, verbose=option("verbose") > 1)
         codes = {
-            code_name(code): Item(CODES, code_name(code), PASSED) for code in spec.rubric.codes
+            code_name(code): Item(CODES, code_name(code), Outcome.PASSED)
+            for code in spec.rubric.codes
         }
         codes |= {result.name: result for result in results if result.group == CODES}
         for result in (*codes.values(), *(each for each in results if each.group != CODES)):
@@ -83,11 +84,11 @@ class Result(pytest.Item):
     def __init__(self, *, result: Item, **node: Any) -> None:
         super().__init__(**node)
         self._result = result
-        if result.outcome == SKIPPED:
+        if result.outcome == Outcome.SKIPPED:
             self.add_marker(pytest.mark.skip(reason=_loggable(result.message)))
 
     def runtest(self) -> None:
-        if self._result.outcome == FAILED:
+        if self._result.outcome == Outcome.FAILED:
             # pytest's short summary shows the first line.
             pytest.fail(_loggable(self._result.text.lstrip()), pytrace=False)
 

@@ -5,9 +5,9 @@ import math
 import os
 from datetime import datetime, timezone
 
-from graders.judge.finding import PASSED, SKIPPED
 from graders.report.platform_items import CODES, items
 from graders.report.platform_text import headline, overview
+from graders.results import Outcome
 from graders.score.report import Report
 
 
@@ -19,7 +19,8 @@ def render(report: Report, verbose: bool = False) -> str:
         # A test cannot be skipped here. A proposed code has not been charged, so it passes.
         _test(
             item.title,
-            item.outcome == PASSED or (item.group, item.outcome) == (CODES, SKIPPED),
+            item.outcome == Outcome.PASSED
+            or (item.group, item.outcome) == (CODES, Outcome.SKIPPED),
             item.text,
         )
         for item in items(report, verbose)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from graders.judge.finding import Finding, Place, Row
 from graders.report.layout import WIDTH, Line, Span, cells, clipped, paragraph
 from graders.report.marks import SPACE, Stretch, marked, visible
 from graders.report.phrases import seen_in, where
+from graders.results import Finding, Place, Row
 from graders.text import counted
 
 _GUTTER = 15

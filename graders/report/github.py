@@ -6,10 +6,10 @@ from itertools import chain, zip_longest
 from pathlib import Path
 from textwrap import dedent
 
-from graders.judge.finding import Finding, Place
 from graders.report import phrases, text
 from graders.report.github_log import defused, fenced
 from graders.report.platform_text import block, code_meaning, evidence, headline
+from graders.results import Finding, Place
 from graders.score.report import Charge, Report
 from graders.text import printable, shorten
 

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterator, Mapping
 
-from graders.judge.finding import FAILED, PASSED
 from graders.report.platform_items import Item, items
 from graders.report.platform_text import headline, overview
+from graders.results import Outcome
 from graders.score.report import Report
 from graders.spec.model import Ranking
 from graders.text import printable
@@ -54,7 +54,7 @@ def as_object(
 
 def as_test(item: Item) -> dict[str, object]:
     """Unscored, since Gradescope does not say that a negative score is subtracted."""
-    status = {"status": item.outcome} if item.outcome in (PASSED, FAILED) else {}
+    status = {"status": item.outcome} if item.outcome in (Outcome.PASSED, Outcome.FAILED) else {}
     return {"name": item.title, **status, "output": item.text, "tags": [item.group]}
 
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from graders.judge.finding import Place
 from graders.report.html_pages import render_page
 from graders.report.overview import Grade, Overview
+from graders.results import Place
 from graders.score.report import Report, coded_findings
 from graders.text import shorten
 

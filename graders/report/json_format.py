@@ -3,7 +3,7 @@
 import json
 
 from graders import __version__
-from graders.judge.finding import CaseResult, Finding, Place, Row
+from graders.results import CaseResult, Finding, Place, Row
 from graders.score.report import Report, coded_findings
 
 FORMAT = 1

@@ -3,13 +3,13 @@
 from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from graders.judge.finding import FAILED, PASSED, SKIPPED
 from graders.report.platform_items import Item, items
 from graders.report.platform_text import facts, headline, one_line, overview
+from graders.results import Outcome
 from graders.score.report import Report
 
 _ERROR = "error"
-_TAGS = {FAILED: "failure", SKIPPED: "skipped", _ERROR: "error"}
+_TAGS = {Outcome.FAILED: "failure", Outcome.SKIPPED: "skipped", _ERROR: "error"}
 
 
 def render(report: Report, verbose: bool = False) -> str:
@@ -18,14 +18,18 @@ def render(report: Report, verbose: bool = False) -> str:
     name = one_line(report.assignment)
     root = Element("testsuites")
     suite = SubElement(root, "testsuite", name=name, tests=str(len(tests)))
-    for key, outcome in (("failures", FAILED), ("errors", _ERROR), ("skipped", SKIPPED)):
+    for key, outcome in (
+        ("failures", Outcome.FAILED),
+        ("errors", _ERROR),
+        ("skipped", Outcome.SKIPPED),
+    ):
         suite.set(key, str(counts[outcome]))
     properties = SubElement(suite, "properties")
     for key, value in facts(report).items():
         SubElement(properties, "property", name=key, value=value)
     for test in tests:
         case = SubElement(suite, "testcase", classname=f"{name}.{test.group}", name=test.name)
-        if test.outcome != PASSED:
+        if test.outcome != Outcome.PASSED:
             SubElement(case, _TAGS[test.outcome], message=test.message).text = test.text
         elif test.text:
             # GitLab would take this for the path of a file to attach.
@@ -39,4 +43,4 @@ def _score_item(report: Report) -> Item:
     text = f"{headline(report)}\n{overview(report)}".strip()
     if report.score is None:
         return Item("score", "No grade", _ERROR, headline(report), text)
-    return Item("score", headline(report), PASSED, text=text)
+    return Item("score", headline(report), Outcome.PASSED, text=text)

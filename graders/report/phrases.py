@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from graders.judge.finding import FAILED, INCONCLUSIVE, PASSED, SKIPPED, CaseResult, Finding, Place
+from graders.results import CaseResult, Finding, Outcome, Place
 from graders.score.report import Charge, Report
 from graders.spec import kinds
 from graders.text import amount, counted, listed
@@ -37,7 +37,7 @@ def other_findings(report: Report) -> list[Finding]:
 
 def missed_extras(report: Report) -> list[CaseResult]:
     """For each extra credit that was tried and not earned, the first case that failed."""
-    failed = {case.extra: case for case in reversed(report.cases) if case.outcome == FAILED}
+    failed = {case.extra: case for case in reversed(report.cases) if case.outcome == Outcome.FAILED}
     return [failed[name] for name in sorted(failed.keys() - {"", *report.extras})]
 
 
@@ -53,7 +53,11 @@ def tally(report: Report) -> str:
     """How the required cases went."""
     required = [case for case in report.cases if not case.extra]
     counts = Counter(case.outcome for case in required)
-    outcomes = [each for each in (PASSED, FAILED, SKIPPED, INCONCLUSIVE) if counts[each]]
+    outcomes = [
+        each
+        for each in (Outcome.PASSED, Outcome.FAILED, Outcome.SKIPPED, Outcome.INCONCLUSIVE)
+        if counts[each]
+    ]
     told = ", ".join(f"{counts[outcome]} {outcome}" for outcome in outcomes)
     line = f"{counted(len(required), 'case')}: {told}." if required else ""
     if report.withheld:
@@ -67,7 +71,7 @@ def working_parts(report: Report) -> list[str]:
     for case in report.cases:
         if not case.extra:
             outcomes.setdefault(case.part or case.name, set()).add(case.outcome)
-    return [name for name, found in outcomes.items() if found == {PASSED}]
+    return [name for name, found in outcomes.items() if found == {Outcome.PASSED}]
 
 
 def seen_in(finding: Finding) -> str:

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from graders.judge.finding import FAILED, INCONCLUSIVE, PASSED, SKIPPED, CaseResult, Finding
 from graders.report.evidence import dialogue_lines
 from graders.report.layout import paragraph
 from graders.report.platform_text import block, code_meaning, evidence, one_line
 from graders.report.text import charge_lines
+from graders.results import CaseResult, Finding, Outcome
 from graders.score.report import Charge, Report
 from graders.text import shorten
 
@@ -25,7 +25,7 @@ class Item(NamedTuple):
     @property
     def title(self) -> str:
         """The name, with whatever a platform that shows only passed or failed would not say."""
-        if self.group == CODES or self.outcome == SKIPPED:
+        if self.group == CODES or self.outcome == Outcome.SKIPPED:
             return shorten(f"{self.name}: {self.message}")
         return self.name
 
@@ -36,7 +36,13 @@ def items(report: Report, verbose: bool = False) -> list[Item]:
     # With no code and no case to stand under, a finding would go untold.
     loose = [] if any(map(_is_blocked, cases)) and report.by_cases else _loose_findings(report)
     remarks = [
-        Item(REMARKS, f"remark {number}", SKIPPED, one_line(each.summary), block(evidence([each])))
+        Item(
+            REMARKS,
+            f"remark {number}",
+            Outcome.SKIPPED,
+            one_line(each.summary),
+            block(evidence([each])),
+        )
         for number, each in enumerate(loose, 1)
     ]
     return [*codes, *(_case_item(report, case, verbose) for case in cases), *remarks]
@@ -47,7 +53,7 @@ def code_name(code: str) -> str:
 
 
 def _code_item(charge: Charge) -> Item:
-    outcome = FAILED if charge.score_if_confirmed is None else SKIPPED
+    outcome = Outcome.FAILED if charge.score_if_confirmed is None else Outcome.SKIPPED
     text = block(charge_lines(charge, verbose=True))
     return Item(CODES, code_name(charge.code), outcome, code_meaning(charge), text)
 
@@ -67,12 +73,20 @@ def _case_item(report: Report, case: CaseResult, verbose: bool) -> Item:
     else:
         proposed = [finding for proposal in report.proposals for finding in proposal.findings]
         free = findings and all(each in (*proposed, *report.other_findings) for each in findings)
-        costs = case.outcome == FAILED and not (case.extra or report.passed or free)
-    outcome = FAILED if costs else PASSED if case.outcome == PASSED else SKIPPED
-    message = one_line(case.reason) or ("" if outcome == PASSED else f"It is {case.outcome}.")
-    if case.hidden and case.outcome == FAILED:
+        costs = case.outcome == Outcome.FAILED and not (case.extra or report.passed or free)
+    outcome = (
+        Outcome.FAILED
+        if costs
+        else Outcome.PASSED
+        if case.outcome == Outcome.PASSED
+        else Outcome.SKIPPED
+    )
+    message = one_line(case.reason) or (
+        "" if outcome == Outcome.PASSED else f"It is {case.outcome}."
+    )
+    if case.hidden and case.outcome == Outcome.FAILED:
         message = "A hidden case fails."
-    if outcome == SKIPPED and case.outcome in (FAILED, INCONCLUSIVE):
+    if outcome == Outcome.SKIPPED and case.outcome in (Outcome.FAILED, Outcome.INCONCLUSIVE):
         message += " This costs nothing."
     # A finding that several cases share holds the evidence of the first only.
     borrowed = bool(findings) and all(finding.cases[0] != case.name for finding in findings)
@@ -80,6 +94,6 @@ def _case_item(report: Report, case: CaseResult, verbose: bool) -> Item:
     lines += evidence(findings)
     if report.by_cases and _is_blocked(case):  # As by a syntax error, which is in no one case.
         lines += [*paragraph(message, 3), *evidence(_loose_findings(report))]
-    if case.dialogue and (verbose or borrowed or (case.outcome == FAILED and not findings)):
+    if case.dialogue and (verbose or borrowed or (case.outcome == Outcome.FAILED and not findings)):
         lines += [*paragraph("The dialogue of this case:", 3), *dialogue_lines(case.dialogue)]
     return Item(CASES, one_line(case.name), outcome, message, block(lines) or message)

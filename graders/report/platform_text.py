@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from graders.judge.finding import Finding
 from graders.report import phrases
 from graders.report.evidence import finding_lines
 from graders.report.layout import Line, as_plain, paragraph
 from graders.report.text import remarks
+from graders.results import Finding
 from graders.score.report import Charge, Report
 from graders.text import amount, printable, shorten
 

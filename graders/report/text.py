@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from graders.judge.finding import FAILED, INCONCLUSIVE, PASSED, CaseResult, Finding
 from graders.report import phrases
 from graders.report.evidence import dialogue_lines, finding_lines
 from graders.report.layout import WIDTH, Line, Span, as_plain, cells, clipped, paragraph
+from graders.results import CaseResult, Finding, Outcome
 from graders.score.report import Charge, Report
 from graders.text import amount, counted, listed
 
 _MOST_FINDINGS_A_CODE = 4
-_OUTCOME_STYLES = {PASSED: "green", FAILED: "red", INCONCLUSIVE: "yellow"}
+_OUTCOME_STYLES = {Outcome.PASSED: "green", Outcome.FAILED: "red", Outcome.INCONCLUSIVE: "yellow"}
 
 
 def render(report: Report, verbose: bool = False) -> str:

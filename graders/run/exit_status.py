@@ -3,7 +3,7 @@
 import re
 import signal
 
-from graders.run.recording import Ending, How
+from graders.sandbox.recording import Ending, ExitKind
 
 # How run-times word a fatal error. A failing status alone may be a `void main` or an `exit(1)`.
 _ERROR_REPORT = (
@@ -23,8 +23,8 @@ def ending_by_status(status: int, output: str, is_build: bool) -> Ending:
     if status < 0:
         name = next((each.name for each in signal.Signals if each == -status), str(-status))
         if name == "SIGXCPU":
-            return Ending(How.TIMED_OUT)
-        return Ending(How.RAISED, f"It was ended by {_SIGNALS.get(name, f'signal {name}')}.")
+            return Ending(ExitKind.TIMED_OUT)
+        return Ending(ExitKind.RAISED, f"It was ended by {_SIGNALS.get(name, f'signal {name}')}.")
     if status and (is_build or re.search(_ERROR_REPORT, output[-4000:])):
-        return Ending(How.RAISED, f"It stopped with an error (exit status {status}).")
-    return Ending(How.FINISHED, exited=True)
+        return Ending(ExitKind.RAISED, f"It stopped with an error (exit status {status}).")
+    return Ending(ExitKind.FINISHED, exited=True)

@@ -11,13 +11,13 @@ from graders.errors import CannotGradeError
 from graders.intake.submission import Submission
 from graders.run import python_source
 from graders.run.commands import Commands, built_names
-from graders.run.recording import How, Recording
 from graders.run.scratch import Scratch
 from graders.run.session import Session
 from graders.run.start import Start, host_job
-from graders.run.system.clean_start import ENVIRONMENT
-from graders.run.system.launch import Launch, Launcher
 from graders.run.tools import find_tools
+from graders.sandbox.clean_start import ENVIRONMENT
+from graders.sandbox.launch import Launch, Launcher
+from graders.sandbox.recording import ExitKind, Recording
 from graders.spec.model import MEGABYTE, Case, Limits
 from graders.text import decode
 
@@ -94,7 +94,7 @@ class Program:
             launch = self._launch(folder, BUILD_LIMITS, time.monotonic() + BUILD_LIMITS.budget)
             launch = launch._replace(command=command, is_build=True)
             recording = Session(self._launcher, launch).finish()
-            if recording.ending.how is not How.FINISHED:
+            if recording.ending.kind is not ExitKind.FINISHED:
                 return recording
             # The sandbox lets no build change a file's mode.
             for path in folder.iterdir():
@@ -133,7 +133,7 @@ class Program:
             if recording is None and not toolchain.driver:
                 start = Start(Case(name), 0, time.monotonic() + self._limits.budget)
                 recording = program.start(start).finish()
-        if recording and recording.ending.how is not How.FINISHED:
+        if recording and recording.ending.kind is not ExitKind.FINISHED:
             said = recording.steps[-1].output.strip()[-400:] or recording.ending.message
             raise CannotGradeError(
                 f"{toolchain.title} does not work here, even for a program that does nothing: "

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from graders.run.child.tidy import remove_tree
+from graders.sandbox.child.tidy import remove_tree
 
 
 class Scratch:

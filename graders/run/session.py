@@ -7,8 +7,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from graders.run.exit_status import ending_by_status
-from graders.run.recording import ENDLESS, Ending, How, Recording, Step
-from graders.run.system.launch import Launch, Launcher, Pause
+from graders.sandbox.launch import Launch, Launcher, Pause
+from graders.sandbox.recording import ENDLESS, Ending, ExitKind, Recording, Step
 from graders.text import CONTROL_CODES, decode
 
 _ENDLESS_OUTPUT_KEPT = 600
@@ -56,7 +56,7 @@ class Session:
         """Stop the program if it still runs."""
         self._close()
         waited_at = tuple(filter(None, [self.steps[-1].waited_at]))
-        ending = self.ending or Ending(How.WAITING, frames=waited_at)
+        ending = self.ending or Ending(ExitKind.WAITING, frames=waited_at)
         return Recording(tuple(self.steps), ending, self._files, self.given_used)
 
     def _close(self) -> None:
@@ -90,7 +90,7 @@ class Session:
         if not self.ending and pause.status is not None:
             self.ending = ending_by_status(pause.status, output, self._launch.is_build)
         # How much an endless loop got to print is chance, and its start says enough.
-        if self.ending and self.ending.how in ENDLESS:
+        if self.ending and self.ending.kind in ENDLESS:
             output = output[:_ENDLESS_OUTPUT_KEPT]
         self.steps.append(Step(output, None, message.origins, message.waited_at, message.hidden))
         if self.ending:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from graders.intake.submission import Submission
 from graders.run.python_source import call_bytecode
-from graders.run.recording import Ending
+from graders.sandbox.recording import Ending
 from graders.spec.model import Case, Limits
 
 
@@ -50,5 +50,5 @@ def host_job(
         "seed": start.seed,
         "cpu": limits.cpu,
         "output": limits.output,
-        "loops": {tuple(hang.frames[-1]): hang.how.value for hang in start.known_loops},
+        "loops": {tuple(hang.frames[-1]): hang.kind.value for hang in start.known_loops},
     }

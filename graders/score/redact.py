@@ -1,6 +1,6 @@
 """A report as its student may see it: hidden cases show their outcome and nothing else."""
 
-from graders.judge.finding import CaseResult, Finding
+from graders.results import CaseResult, Finding
 from graders.score.report import Charge, Report
 
 

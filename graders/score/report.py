@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from graders.judge.finding import INCONCLUSIVE, CaseResult, Finding
+from graders.results import CaseResult, Finding, Outcome
 
 
 class Charge(NamedTuple):
@@ -95,7 +95,7 @@ class Report(NamedTuple):
 
     @property
     def inconclusive(self) -> list[CaseResult]:
-        return [case for case in self.cases if case.outcome == INCONCLUSIVE]
+        return [case for case in self.cases if case.outcome == Outcome.INCONCLUSIVE]
 
     @property
     def needs_review(self) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from graders.judge.finding import FAILED, PASSED, Assessment, CaseResult, Finding
+from graders.results import Assessment, CaseResult, Finding, Outcome
 from graders.score.decisions import NO_DECISIONS, Decisions
 from graders.score.report import Charge, Credit, Report, Term
 from graders.spec import kinds
@@ -83,7 +83,7 @@ def _each_place_once(findings: Sequence[Finding]) -> tuple[Finding, ...]:
 
 
 def _loses_points(case: CaseResult) -> bool:
-    return bool(case.points) and not case.extra and (case.outcome == FAILED or case.blocked)
+    return bool(case.points) and not case.extra and (case.outcome == Outcome.FAILED or case.blocked)
 
 
 def _charges(
@@ -133,7 +133,7 @@ def _charges(
 def _credits(rubric: Rubric, cases: Sequence[CaseResult], awarded: Collection[str]) -> list[Credit]:
     def verified(name: str) -> bool:
         outcomes = {case.outcome for case in cases if case.extra == name}
-        return name in awarded or outcomes == {PASSED}
+        return name in awarded or outcomes == {Outcome.PASSED}
 
     earned = [
         extra

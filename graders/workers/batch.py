@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 from graders.intake.upload import Upload
 from graders.pipeline import Settings
-from graders.run.system.cores import default_workers
+from graders.sandbox.cores import default_workers
 from graders.score.report import Report
 from graders.score.rubric import score
 from graders.spec.model import Spec
 from graders.workers.pool import assess_all
-from graders.workers.worker import Job, Outcome, Setup
+from graders.workers.worker import Job, JobResult, Setup
 
 # Gives the reports in the order of the uploads.
 GradeAll = Callable[[Spec, Sequence[Upload]], list[Report]]
@@ -24,7 +24,7 @@ def grade_all(
 ) -> list[Report]:
     reports: dict[str, Report] = {}
 
-    def done(job: Job, outcome: Outcome) -> None:
+    def done(job: Job, outcome: JobResult) -> None:
         reports[job.run] = score(spec, outcome.assessment)
         after_each()
 

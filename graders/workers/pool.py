@@ -13,15 +13,15 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from graders.judge.finding import Assessment
+from graders.results import Assessment
 from graders.run.program import BUILD_LIMITS
-from graders.run.system.cores import core_for_next, keep_on
+from graders.sandbox.cores import core_for_next, keep_on
 from graders.spec.model import Spec
-from graders.workers.worker import Job, Outcome, Setup
+from graders.workers.worker import Job, JobResult, Setup
 
 _SECONDS_TO_LEAVE = 5
 _SPARE_SECONDS = 30
-_Replies = queue.SimpleQueue[tuple["_Worker", Outcome | None]]
+_Replies = queue.SimpleQueue[tuple["_Worker", JobResult | None]]
 
 
 def patience(spec: Spec) -> float:
@@ -31,7 +31,7 @@ def patience(spec: Spec) -> float:
 
 
 def assess_all(
-    setup: Setup, jobs: Iterable[Job], most_workers: int, done: Callable[[Job, Outcome], None]
+    setup: Setup, jobs: Iterable[Job], most_workers: int, done: Callable[[Job, JobResult], None]
 ) -> None:
     """Jobs are taken only as workers fall free, so that few uploads are in memory at once."""
     replies: _Replies = queue.SimpleQueue()
@@ -53,7 +53,9 @@ def assess_all(
             worker.wait()
         if job:
             reason = f"{worker.fate} Run the command again, or grade this one alone."
-            done(job, outcome or Outcome(Assessment(job.upload.label, ungraded=reason), retry=True))
+            done(
+                job, outcome or JobResult(Assessment(job.upload.label, ungraded=reason), retry=True)
+            )
 
     try:
         for job in jobs:

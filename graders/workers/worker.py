@@ -15,10 +15,10 @@ from typing import BinaryIO, NamedTuple
 
 from graders.errors import UsageError
 from graders.intake.upload import Upload
-from graders.judge.finding import Assessment
 from graders.pipeline import Settings, assess_upload
-from graders.run.system import open_launcher
-from graders.run.system.launch import Launcher
+from graders.results import Assessment
+from graders.sandbox import open_launcher
+from graders.sandbox.launch import Launcher
 from graders.spec.model import Spec
 
 
@@ -34,7 +34,7 @@ class Job(NamedTuple):
     student: str
 
 
-class Outcome(NamedTuple):
+class JobResult(NamedTuple):
     assessment: Assessment
     # The machine or the grader was at fault, so the next command tries again.
     retry: bool = False
@@ -93,13 +93,13 @@ def _assess_jobs(
     return False
 
 
-def _assess(setup: Setup, job: Job, launcher: Launcher) -> Outcome:
+def _assess(setup: Setup, job: Job, launcher: Launcher) -> JobResult:
     settings = setup.settings._replace(student=job.student)
     try:
         assessment = assess_upload(setup.spec, job.upload, launcher, settings)
     except UsageError as error:
-        return Outcome(Assessment(job.upload.label, ungraded=str(error)))
+        return JobResult(Assessment(job.upload.label, ungraded=str(error)))
     except Exception as error:
         reason = f"A fault in grade itself stopped it: {type(error).__name__}: {error}"
         assessment = Assessment(job.upload.label, ungraded=reason)
-    return Outcome(assessment, retry=bool(assessment.ungraded))
+    return JobResult(assessment, retry=bool(assessment.ungraded))

@@ -1,0 +1,5 @@
+"""The kinds of case."""
+
+from graders.spec.load import load_spec
+
+__all__ = ["load_spec"]

@@ -1,0 +1,199 @@
+"""Compares a dialogue with the expected one, stretch by stretch between the typed lines."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+from graders.compare.align import Pair, align, essence, similarity
+from graders.compare.difference import Difference, with_slips_joined
+from graders.compare.lines import Slots, split_lines
+from graders.compare.meaning import Meanings, data_pattern, wording_of
+from graders.compare.wording import explain_wording
+from graders.results import Row
+from graders.sandbox.recording import Step
+from graders.spec import kinds
+from graders.spec.model import Case, Spec
+from graders.spec.transcript import parse_transcript
+
+# Past this many, a dialogue has shown all that it is going to.
+_MOST_DIFFERENCES = 3000
+
+
+class Diff(NamedTuple):
+    rows: tuple[Row, ...]
+    differences: tuple[Difference, ...]
+    # Whether any line with words is recognisably the expected one.
+    resembles: bool
+
+
+def data_of(case: Case) -> Iterator[str]:
+    """The texts that a case feeds to the program."""
+    arguments = ast.walk(ast.parse(case.call or "0", mode="eval"))
+    values = [
+        *(node.value for node in arguments if isinstance(node, ast.Constant)),
+        *case.given.values(),
+        *case.args,
+        *(turn.typed for turn in case.transcript or ()),
+    ]
+    yield from (value for value in values if isinstance(value, str))
+
+
+class Differ:
+    def __init__(self, spec: Spec) -> None:
+        self.spec = spec
+
+    @cached_property
+    def messages(self) -> set[tuple[str, ...]]:
+        """The wording of every line in the spec."""
+        slots = Slots(self.spec.placeholders, self.spec.comparison)
+        scripts = [(case.transcript or (), data_of(case)) for case in self.spec.cases]
+        for text in self.spec.messages.values():
+            # A referee fills in a message's `{fields}`.
+            scripts.append((parse_transcript(re.sub(r"\{\w+\}", " ", text)), iter(())))
+        found = set()
+        for turns, data in scripts:
+            pattern = data_pattern(data)
+            for line in (line for turn in turns for line in turn.output.split("\n")):
+                found.add(wording_of(slots.without(line), pattern))
+        return found - {()}
+
+    def compare(
+        self,
+        expected: Sequence[str | None],
+        steps: Sequence[Step],
+        data: Iterable[str],
+        ended: bool,
+    ) -> Diff:
+        """`expected` has each step's text, or None where the step is not judged."""
+        comparison = _Comparison(self, chain(data, (step.typed or "" for step in steps)))
+        for index, step in enumerate(steps):
+            wanted = expected[index] if index < len(expected) else None
+            comparison.add(index, wanted, step, prompted=step.typed is not None or not ended)
+        return comparison.result()
+
+
+class _Comparison:
+    def __init__(self, differ: Differ, data: Iterable[str]) -> None:
+        """`data` is read only if something differs."""
+        self._differ, self._data, self._ignore = differ, data, differ.spec.comparison
+        self._labels = tuple(label.casefold() for label in differ.spec.labels)
+        self._slots = Slots(differ.spec.placeholders, self._ignore)
+        self._rows: list[Row] = []
+        self._differences: list[Difference] = []
+        self._verdicts: dict[tuple[str, str], str] = {}
+        self._resembles = False
+
+    @cached_property
+    def _meanings(self) -> Meanings:
+        return Meanings(self._slots, data_pattern(self._data), self._differ.messages)
+
+    def add(self, index: int, wanted: str | None, step: Step, prompted: bool) -> None:
+        numbered = self._kept(split_lines(step.output, self._ignore, prompted), prompted)
+        actual = list(numbered.values())
+        first_row = len(self._rows)
+        if wanted is None or len(self._differences) > _MOST_DIFFERENCES:
+            self._rows += [Row(line, line) for line in actual]
+        elif wanted == step.output and not self._slots.occur_in(wanted):
+            self._agree(actual)
+        else:
+            lines = split_lines(wanted, self._ignore, prompted)
+            self._compare(index, list(self._kept(lines, prompted).values()), numbered, prompted)
+        if step.typed is not None:
+            last = max(
+                i for i in range(first_row, len(self._rows)) if self._rows[i].actual is not None
+            )
+            self._rows[last] = self._rows[last]._replace(typed=step.typed)
+
+    def _agree(self, lines: list[str]) -> None:
+        self._rows += [Row(line, line) for line in lines]
+        self._resembles = self._resembles or any(map(essence, lines))
+
+    def _kept(self, lines: list[str], prompted: bool) -> dict[int, str]:
+        return {
+            index: line
+            for index, line in enumerate(lines)
+            if line.strip()
+            or not self._ignore.blank_lines
+            or (prompted and index == len(lines) - 1)
+        }
+
+    def _compare(
+        self, step: int, expected: list[str], numbered: dict[int, str], prompted: bool
+    ) -> None:
+        actual, positions = list(numbered.values()), [*numbered, len(numbered)]
+        if len(expected) == len(actual) and all(map(self._slots.matches, expected, actual)):
+            self._agree(actual)
+            return
+        shown = [self._slots.shown(line, "\n".join(actual)) for line in expected]
+        pairs = align(
+            shown, actual, prompted, lambda i, j: self._slots.matches(expected[i], actual[j])
+        )
+        next_expected = next_actual = 0
+        for pair in pairs:
+            ours, theirs = [shown[i] for i in pair.expected], [actual[j] for j in pair.actual]
+            if ours and theirs and essence(ours[0]) and not self._resembles:
+                self._resembles = similarity(essence("".join(ours)), essence("".join(theirs))) > 0.6
+            if len(ours) == len(theirs) == 1 and self._slots.matches(
+                expected[next_expected], theirs[0]
+            ):
+                self._rows.append(Row(theirs[0], theirs[0]))
+            else:
+                kind, summary = self._classify(pair, expected, shown, actual)
+                rows = list(_rows_of(ours, theirs))
+                near = next((line for line in expected[next_expected:] if line.strip()), "")
+                self._differences.append(
+                    Difference(
+                        kind,
+                        summary,
+                        range(len(self._rows), len(self._rows) + len(rows)),
+                        step,
+                        positions[next_actual],
+                        "\n".join(ours) if ours else None,
+                        "\n".join(theirs) if theirs else None,
+                        self._meanings.shape(theirs[0] if kind == kinds.EXTRA_OUTPUT else near),
+                    )
+                )
+                self._rows += rows
+            next_expected, next_actual = next_expected + len(ours), next_actual + len(theirs)
+
+    def _classify(
+        self, pair: Pair, expected: list[str], shown: list[str], actual: list[str]
+    ) -> tuple[str, str]:
+        if len(pair.expected) > 1:
+            return kinds.WORDING, "A line break is missing."
+        if len(pair.actual) > 1:
+            return kinds.WORDING, "There is a line break too many."
+        want = expected[pair.expected[0]] if pair.expected else ""
+        got = actual[pair.actual[0]] if pair.actual else ""
+        if not want.strip() and not got.strip():
+            if pair.expected and pair.actual:
+                return kinds.WORDING, "The spacing differs."
+            return kinds.WORDING, f"A blank line is {'missing' if pair.expected else 'left over'}."
+        if not got.strip():
+            return kinds.OMITTED_OUTPUT, "A line is missing from the output."
+        if not want.strip():
+            if not self._is_label(got) and self._meanings.other_message(got, expected):
+                return kinds.WRONG_OUTPUT, "This message does not belong here."
+            return kinds.EXTRA_OUTPUT, "The program prints a line that was not asked for."
+        if (want, got) not in self._verdicts:
+            self._verdicts[want, got] = self._meanings.difference(want, got)
+        if wrong := self._verdicts[want, got]:
+            return kinds.WRONG_OUTPUT, wrong
+        return kinds.WORDING, explain_wording(shown[pair.expected[0]], got)
+
+    def _is_label(self, line: str | None) -> bool:
+        return line is not None and line.strip().casefold().startswith(self._labels)
+
+    def result(self) -> Diff:
+        labels = (row for row in self._rows if self._is_label(row.expected))
+        differences = with_slips_joined(self._differences, labels) if self._differences else []
+        return Diff(tuple(self._rows), tuple(differences), self._resembles)
+
+
+def _rows_of(expected: list[str], actual: list[str]) -> Iterator[Row]:
+    for index in range(max(len(expected), len(actual))):
+        want = expected[index] if index < len(expected) else None
+        yield Row(want, actual[index] if index < len(actual) else None, differs=True)

@@ -1,0 +1,127 @@
+"""Whether two lines differ in meaning or only in wording.
+
+No threshold of similarity can tell: a wrong count is more alike than harmless capitals. So what
+carries meaning is compared: choices, numbers, the case's own data, and which message it is.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+from graders.compare.align import similarity
+from graders.compare.lines import Slots
+from graders.text import squashed
+
+_NUMBER = re.compile(r"(?:(?<![\w-])-)?[0-9]+(?:\.[0-9]+)?")
+# Numbers in a row are a list, whose length carries meaning.
+_NEXT_IN_A_ROW = r"[0-9],? +(?=-?[0-9])"
+# What languages print for a value that was never worked out.
+_NO_VALUE = r"\b(?:None|null|nil|NaN|nan|undefined)\b"
+_RECOGNISABLE = 0.75
+
+
+def numbers(line: str) -> list[float]:
+    return [float(number) for number in _NUMBER.findall(line)]
+
+
+def data_pattern(data: Iterable[str]) -> re.Pattern[str]:
+    """Finds the texts that a case feeds in, however they are spaced or cased when printed."""
+    words = {squashed(each) for each in data if len(each) < 100}
+    spelled = [
+        r"[\W_]*".join(word)
+        for word in sorted(words, key=lambda word: (-len(word), word))
+        if len(word) > 2 and not word.isdigit()
+    ]
+    return re.compile(rf"(?<![^\W_])(?:{'|'.join(spelled) or '(?!)'})(?![^\W_])", re.IGNORECASE)
+
+
+def wording_of(line: str, data: re.Pattern[str]) -> tuple[str, ...]:
+    """The line's own words, without what varies from case to case."""
+    return tuple(re.findall(r"[^\W\d_]+", data.sub(" ", line[:300]).casefold().replace("'", "")))
+
+
+class Meanings:
+    def __init__(
+        self, slots: Slots, data: re.Pattern[str], messages: Collection[tuple[str, ...]]
+    ) -> None:
+        self._slots, self._data, self._messages = slots, data, messages
+        self._lookalikes: dict[str, str] = {}
+
+    def shape(self, expected: str) -> str:
+        """What is the same about this line in every case."""
+        words = " ".join(wording_of(self._slots.without(expected), self._data))
+        return words or ("choices" if self._slots.chosen_in_expected(expected) else "data")
+
+    def difference(self, expected: str, actual: str) -> str:
+        """What is wrong with the actual line, or "" if only its wording is."""
+        literal = self._slots.without(expected)
+        words = wording_of(literal, self._data)
+        if self._choices_differ(expected, actual):
+            return "The line shows the wrong result."
+        if _numbers_differ(literal, actual, has_words=bool(words)):
+            return "A number in the line is wrong."
+        for datum in self._data.findall(literal):
+            if squashed(datum) not in squashed(actual) and _is_replaced(words, actual):
+                return f"The line should show '{datum}'."
+        if words and self.other_message(actual, [expected]):
+            return "This is the wrong message for what happened."
+        return ""
+
+    def other_message(self, actual: str, expected: Sequence[str]) -> bool:
+        """Whether the line is, even if misspelt, one of the spec's messages but not these."""
+        said = "".join(wording_of(actual, self._data))
+        due = [wording_of(self._slots.without(line), self._data) for line in expected]
+        nearest_due = max((similarity(said, "".join(words)) for words in due), default=0.0)
+        return bool(said) and any(
+            similarity(said, "".join(message)) > max(nearest_due, _RECOGNISABLE)
+            for message in self._messages
+            if not any(_same_but_for_plurals(message, words) for words in due)
+        )
+
+    def _choices_differ(self, expected: str, actual: str) -> bool:
+        wanted = self._slots.chosen_in_expected(expected)
+        if not wanted:
+            return False
+        got = self._slots.chosen_in_actual(actual)
+        if len(got) != len(wanted):
+            return [each for each in got if self._slots.is_name(each)] != wanted
+        # Another picture, used for one thing throughout, is a misspelling of it.
+        return any(
+            each != name
+            and (self._slots.is_name(each) or self._lookalikes.setdefault(each, name) != name)
+            for name, each in zip(wanted, got, strict=True)
+        )
+
+
+def _numbers_differ(expected: str, actual: str, has_words: bool) -> bool:
+    wanted, got = numbers(expected), numbers(actual)
+    if not wanted or wanted == got:
+        return False
+    if not has_words or not _one_within_other(wanted, got):
+        return True
+    in_a_row, said_in_a_row = (len(re.findall(_NEXT_IN_A_ROW, line)) for line in (expected, actual))
+    if in_a_row and (len(got) < len(wanted) or said_in_a_row > in_a_row):
+        return True
+    return len(re.findall(_NO_VALUE, actual)) > len(re.findall(_NO_VALUE, expected))
+
+
+def _one_within_other(first: Sequence[float], second: Sequence[float]) -> bool:
+    """A number left out or added, as in `TURN 1/6`, changes none of the others."""
+    shorter, longer = sorted((first, second), key=len)
+    rest = iter(longer)
+    return all(number in rest for number in shorter)
+
+
+def _is_replaced(words: Sequence[str], actual: str) -> bool:
+    """Whether something else stands in a value's place. Leaving it out is an omission."""
+    if not words:
+        return True
+    frame, said = "".join(words), squashed(actual)
+    forgot_to_format = "{" in actual or "%s" in actual
+    return not forgot_to_format and len(said) > len(frame) + 1 and similarity(frame, said) > 0.6
+
+
+def _same_but_for_plurals(first: Sequence[str], second: Sequence[str]) -> bool:
+    return len(first) == len(second) and all(
+        one == other or (one[:2] == other[:2] and "s" in (one[-1], other[-1]))
+        for one, other in zip(first, second, strict=True)
+    )

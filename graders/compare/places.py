@@ -1,0 +1,46 @@
+"""Pointing at the student's own lines."""
+
+import re
+from collections.abc import Mapping
+
+from graders.intake.submission import Submission
+from graders.results import Place
+from graders.sandbox.recording import Frame
+
+
+class Places:
+    def __init__(self, submission: Submission, built_as: Mapping[str, str]) -> None:
+        self._submission, self._built_as = submission, built_as
+        self._lines = {name: text.split("\n") for name, text in submission.sources.items()}
+
+    def at(self, frame: Frame | None, column: int = 0) -> Place | None:
+        lines = self._lines.get(frame.file) if frame else None
+        if not frame or not lines:
+            return None
+        line = max(1, min(frame.line, len(lines)))
+        function = "" if frame.function.startswith("<") else frame.function
+        return Place(self._submission.saved_as[frame.file], line, lines[line - 1], function, column)
+
+    def holding(self, text: str) -> Place | None:
+        """The one line that holds the text's longest run of words, where no run can say."""
+        pieces = sorted(re.split(r"\d+|[,\n]", text), key=len, reverse=True)
+        for piece in [text.strip(), *(piece.strip() for piece in pieces[:2])]:
+            found = [
+                Frame(name, number)
+                for name, lines in self._lines.items()
+                for number, line in enumerate(lines, 1)
+                if len(piece) > 3 and piece in line
+            ]
+            if len(found) == 1:
+                return self.at(found[0])
+        return None
+
+    def named_in(self, message: str) -> Place | None:
+        """The first of the student's lines that a compiler's or run-time's message names."""
+        found = []
+        for name, built in self._built_as.items():
+            base = re.escape(built.rpartition("/")[2])
+            pattern = rf"(?<![\w-]){base}\W{{1,3}}(?:on )?(?:line )?(\d+)|line (\d+) of {base}"
+            if match := re.search(pattern, message):
+                found.append((match.start(), Frame(name, int((match[1] or match[2])[:9]))))
+        return self.at(min(found)[1]) if found else None

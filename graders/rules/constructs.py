@@ -1,0 +1,80 @@
+"""The `avoid` rule: language features in the code that the required functions use."""
+
+import ast
+from collections.abc import Iterator, Mapping
+
+from graders.results import Finding
+from graders.rules.evidence import Evidence
+from graders.run.outline import Definition
+from graders.sandbox.recording import Frame
+from graders.spec.model import Rule
+
+COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_CONSTRUCTS: Mapping[str, tuple[str, tuple[type[ast.AST], ...]]] = {
+    "class": ("a class", (ast.ClassDef,)),
+    "lambda": ("a lambda", (ast.Lambda,)),
+    "yield": ("`yield`", (ast.Yield, ast.YieldFrom)),
+    "walrus": ("the `:=` operator", (ast.NamedExpr,)),
+    "match": ("a `match` statement", (ast.Match,)),
+    "comprehension": ("a comprehension", COMPREHENSIONS),
+    "global": ("`global`", (ast.Global, ast.Nonlocal)),
+    "try": ("`try`", (ast.Try,)),
+    "async": ("`async`", (ast.AsyncFunctionDef, ast.Await)),
+}
+
+
+def check(rule: Rule, evidence: Evidence) -> Iterator[Finding]:
+    imported = _imported_names(rule, evidence) if "import" in rule.subjects else {}
+    told = set()
+    for part, definition in _required_code(evidence):
+        for what, line in _uses(definition, rule, imported):
+            if (what, part) not in told:
+                told.add((what, part))
+                yield Finding(
+                    rule.name,
+                    f"{f'{part}()' if part else 'The program'} uses {what}.",
+                    "Write this part with what the course has covered.",
+                    part=part,
+                    place=evidence.places.at(Frame(definition.file, line)),
+                    cause=f"{what} {definition.file}:{line}",
+                )
+
+
+def _required_code(evidence: Evidence) -> Iterator[tuple[str, Definition]]:
+    """Each definition with the function that uses it. With no functions asked for, all is used."""
+    outline = evidence.outline
+    if not evidence.spec.functions():
+        yield from (("", statement) for statement in outline.statements)
+    for part in (name for name in evidence.spec.functions() if name in evidence.found):
+        for name in evidence.own_code(part):
+            yield from ((part, definition) for definition in outline.definitions.get(name, ()))
+
+
+def _uses(
+    definition: Definition, rule: Rule, imported: Mapping[str, str]
+) -> Iterator[tuple[str, int]]:
+    avoided = [_CONSTRUCTS[name] for name in rule.subjects if name in _CONSTRUCTS]
+    nodes = definition.code
+    local = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    local |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    every_type = tuple(each for _, types in avoided for each in types)
+    for node in nodes:
+        line = getattr(node, "lineno", definition.node.lineno)
+        if isinstance(node, every_type):
+            yield next(what for what, types in avoided if isinstance(node, types)), line
+        if "decorator" in rule.subjects and (decorators := getattr(node, "decorator_list", None)):
+            yield "a decorator", decorators[0].lineno
+        if isinstance(node, ast.Name) and node.id in imported and node.id not in local:
+            yield f"the module {imported[node.id]}", line
+
+
+def _imported_names(rule: Rule, evidence: Evidence) -> dict[str, str]:
+    """Each name that comes from a module that is not allowed. An unused import does no harm."""
+    own = {name.split("/")[0].removesuffix(".py") for name in evidence.submission.sources}
+    names = {}
+    for node in evidence.outline.imports:
+        for alias in node.names:
+            module = (getattr(node, "module", None) or alias.name).split(".")[0]
+            if module not in (*rule.allow, *own):
+                names[alias.asname or alias.name.split(".")[0]] = module
+    return names

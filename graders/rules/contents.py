@@ -1,0 +1,27 @@
+"""Reminders about what a submission holds. They give notes, never findings."""
+
+import re
+from collections.abc import Iterator
+
+from graders.intake.names import split_name
+from graders.rules.evidence import Evidence
+from graders.spec.model import Rule
+from graders.text import listed
+
+
+def check_mentions(rule: Rule, evidence: Evidence) -> Iterator[str]:
+    """Each subject is a name that the source should use, or several joined by ` or `."""
+    code = re.sub(r'"(?:\\.|[^"\\\n])*"', " ", "\n".join(evidence.submission.sources.values()))
+    words = set(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", code).lower()))
+    words |= set(re.findall(r"\w+", code.lower()))
+    absent = [f"`{each}`" for each in rule.subjects if words.isdisjoint(each.lower().split(" or "))]
+    if absent:
+        names = listed(absent).replace(" or ", "` or `")
+        yield f"The program has no name {names}. {rule.hint}".strip()
+
+
+def check_includes(rule: Rule, evidence: Evidence) -> Iterator[str]:
+    stems = {split_name(name)[0].lower() for name in evidence.submission.beside}
+    for name in rule.subjects:
+        if split_name(name)[0].lower() not in stems:
+            yield f"There is no {name} beside the program. {rule.hint}".strip()

@@ -1,0 +1,62 @@
+"""Landlock: a process may use only the files that were listed, and signal only its own."""
+
+import os
+import stat
+import struct
+from collections.abc import Callable, Collection, Iterable
+
+from graders.sandbox.child.linux import call, prepared
+
+_CREATE, _ADD_RULE, _RESTRICT = 444, 445, 446
+_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
+_MAKE_DEVICES = 1 << 6 | 1 << 11
+_TRUNCATE = 1 << 14
+_READ = _EXECUTE | _READ_FILE | _READ_DIR
+_FOR_FILES = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
+# The first versions of the interface that cover truncation, TCP and signals.
+WITH_TRUNCATE, WITH_TCP, WITH_SIGNALS = 3, 4, 6
+
+
+def version() -> int:
+    try:
+        return call("syscall", _CREATE, None, 0, 1)
+    except OSError:
+        return 0
+
+
+class Ruleset:
+    def __init__(self, abi: int) -> None:
+        self._handled = (1 << {1: 13, 2: 14}.get(abi, 15)) - 1
+        fields = [self._handled, *[3] * (abi >= WITH_TCP), *[3] * (abi >= WITH_SIGNALS)]
+        packed = struct.pack(f"{len(fields)}Q", *fields)
+        self.descriptor = call("syscall", _CREATE, packed, len(packed), 0)
+
+    def allow_reading(self, paths: Iterable[str], hidden: Collection[str]) -> None:
+        """Rules only ever allow, so a folder with a secret inside is allowed entry by entry."""
+        for path in paths:
+            if not any(secret.startswith(path.rstrip("/") + "/") for secret in hidden):
+                self._allow(path, _READ)
+            elif os.access(path, os.R_OK):
+                self._allow(path, _READ_DIR)
+                with os.scandir(path) as entries:
+                    inside = [entry.path for entry in entries if not entry.is_symlink()]
+                self.allow_reading([each for each in inside if each not in hidden], hidden)
+
+    def allow_writing(self, path: str) -> None:
+        self._allow(path, self._handled & ~_MAKE_DEVICES)
+
+    def _allow(self, path: str, access: int) -> None:
+        try:
+            target = os.open(path, os.O_PATH | os.O_CLOEXEC)
+        except OSError:  # What is not there needs no rule.
+            return
+        try:
+            if not stat.S_ISDIR(os.fstat(target).st_mode):
+                access &= _FOR_FILES
+            call("syscall", _ADD_RULE, self.descriptor, 1, struct.pack("=Qi", access, target), 0)
+        finally:
+            os.close(target)
+
+
+def step_to_enforce(ruleset: int) -> Callable[[], object]:
+    return prepared("syscall", _RESTRICT, ruleset, 0)

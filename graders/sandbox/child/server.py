@@ -1,0 +1,154 @@
+"""The fork server: a warm Python that starts each run, contains it, and clears up after it.
+
+It is started by exec, so its memory holds nothing of the grader's. It has a session of its own,
+so it outlives a Ctrl-C or a kill of the grader just long enough to end the run and its files.
+"""
+
+import _socket
+import fcntl
+import gc
+import os
+import select
+import signal
+import sys
+import termios
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from typing import Any, NamedTuple, NoReturn
+
+from graders.sandbox.child import sandbox
+from graders.sandbox.child.host import Host
+from graders.sandbox.child.tidy import remove_tree
+from graders.sandbox.child.wire import SET, START, STOP, framed, receive
+
+_CHANNEL = 3
+_ROOM_FOR_DESCRIPTORS = _socket.CMSG_SPACE(2 * 4)
+
+
+class _Setting(NamedTuple):
+    """What one run after another has in common, and so is worked out only once."""
+
+    folder: str
+    command: list[str]
+    environment: dict[str, str]
+    ruleset: int | None
+    entrance: Sequence[Callable[[], object]]
+
+
+def serve(descriptor: int, workspace: str) -> NoReturn:
+    control = _socket.socket(fileno=descriptor)
+    sandbox.secure_server()
+    host = Host(_CHANNEL, use_thread=False)
+    setting = _Setting("", [], {}, None, ())
+    # Objects that the collector never visits are not copied after a fork.
+    gc.freeze()
+    try:
+        while True:
+            order, attached, _, _ = control.recvmsg(1, _ROOM_FOR_DESCRIPTORS)
+            descriptors = memoryview(attached[0][2]).cast("i").tolist() if attached else []
+            if order == SET:
+                setting = _changed(setting, receive(descriptor), *descriptors)
+            elif order == START:
+                child = _start(setting, host, *descriptors)
+                try:
+                    control.sendall(framed(child))
+                    _wait_for_end(child, descriptor)
+                finally:
+                    status = _end_all(child)
+                control.sendall(framed(status))
+            elif order != STOP:
+                break
+    except ConnectionError:
+        pass
+    finally:
+        remove_tree(workspace)
+    os._exit(0)
+
+
+def _changed(old: _Setting, request: dict[str, Any], ruleset: int | None = None) -> _Setting:
+    if old.ruleset is not None:
+        os.close(old.ruleset)
+    for name in old.environment.keys() - request["environment"].keys():
+        del os.environ[name]
+    os.environ.update(request["environment"])
+    steps = sandbox.entrance(request["sandbox"], ruleset)
+    return _Setting(request["folder"], request["command"], request["environment"], ruleset, steps)
+
+
+def _start(setting: _Setting, host: Host, terminal: int, channel: int) -> int:
+    if child := os.fork():
+        os.close(terminal)
+        os.close(channel)
+        return child
+    try:
+        os.setsid()
+        fcntl.ioctl(terminal, termios.TIOCSCTTY, 0)
+        for standard in range(3):
+            os.dup2(terminal, standard)
+        os.chdir(setting.folder)
+        for step in setting.entrance:
+            step()
+        channel = os.dup2(channel, _CHANNEL, inheritable=False)
+        os.closerange(_CHANNEL + 1, 1024)
+        if setting.command:
+            for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+                signal.signal(ignored_by_python, signal.SIG_DFL)
+            os.execv(setting.command[0], setting.command)
+        job = receive(channel)
+    except BaseException as error:
+        # Sent before any student code runs, so it cannot be forged.
+        os.write(channel, f"!{error}\n".encode(errors="replace"))
+        os._exit(1)
+    try:
+        os.write(channel, b"\n")
+        host.run(job)
+    finally:
+        os._exit(1)
+
+
+def _wait_for_end(child: int, control: int) -> None:
+    """Until the child ends, or the grader says stop or is gone. The child is not yet reaped."""
+    if sys.platform == "linux":
+        with suppress(OSError, AttributeError):
+            handle = os.pidfd_open(child)
+            select.select([control, handle], [], [])
+            return os.close(handle)
+        while not select.select([control], [], [], 0.002)[0]:
+            if os.waitid(os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+                break
+    else:
+        with closing(select.kqueue()) as queue, suppress(ProcessLookupError):
+            ends = select.kevent(child, select.KQ_FILTER_PROC, fflags=select.KQ_NOTE_EXIT)
+            queue.control([ends], 0)
+            select.select([control, queue], [], [])
+    return None
+
+
+def _end_all(child: int) -> int:
+    """End the child and all that it started, and return its exit status."""
+    for kill in (os.kill, os.killpg):
+        with suppress(ProcessLookupError, PermissionError):
+            kill(child, signal.SIGKILL)
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    with suppress(ChildProcessError):
+        while True:
+            if os.waitpid(-1, os.WNOHANG)[0]:
+                continue
+            # Without seccomp a process can leave the group, but we adopt it when its parent dies.
+            if not (orphans := _orphans()):
+                break
+            for orphan in orphans:
+                with suppress(ProcessLookupError):
+                    os.kill(orphan, signal.SIGKILL)
+            os.waitpid(-1, 0)
+    return status
+
+
+def _orphans() -> list[int]:
+    found = []
+    with suppress(OSError):
+        for name in filter(str.isdigit, os.listdir("/proc")):
+            with suppress(OSError, IndexError), open(f"/proc/{name}/stat", "rb") as status:
+                if int(status.read().rpartition(b")")[2].split()[1]) == os.getpid():
+                    found.append(int(name))
+    return found

@@ -1,0 +1,124 @@
+"""Running Python with nothing but pipes, files and threads: no fork, pty, /proc or limits."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, Queue
+from threading import Thread
+
+from graders.errors import CannotGradeError
+from graders.sandbox.channel import Inbox, Message
+from graders.sandbox.child.tidy import remove_tree
+from graders.sandbox.child.wire import framed
+from graders.sandbox.clean_start import python_command, python_environment
+from graders.sandbox.launch import PROTECTIONS, Launch, Launcher, Pause, Process
+from graders.sandbox.watchdog import INTERVAL, Watchdog
+from graders.spec.model import END_OF_INPUT
+
+
+class PortableLauncher:
+    runs_commands = False
+
+    def __init__(self, spare: Launcher | None = None) -> None:
+        self.spare = spare
+        self.workspace = Path(tempfile.mkdtemp(prefix="grade-")).resolve()
+
+    def start(self, launch: Launch) -> Process:
+        if launch.command:
+            raise CannotGradeError(
+                "Only Python can be graded here: other languages need a terminal that this "
+                "system lacks. Use Linux, macOS or WSL."
+            )
+        return PipedProcess(launch)
+
+    def protections(self, readable: Sequence[str]) -> dict[str, bool]:
+        return dict.fromkeys(PROTECTIONS, False)
+
+    def exposure(self, readable: Sequence[str]) -> str:
+        return "portable mode has no sandbox"
+
+    def close(self) -> None:
+        remove_tree(str(self.workspace))
+        if self.spare:
+            self.spare.close()
+
+
+class PipedProcess:
+    """Output goes to a file, so all of it is there by the time that the host says it waits."""
+
+    def __init__(self, launch: Launch) -> None:
+        self._screen_path = launch.folder.with_suffix(".screen")
+        with self._screen_path.open("ab") as screen:
+            self._process = subprocess.Popen(
+                python_command("host", "main_without_fork()"),
+                stdin=subprocess.PIPE,
+                stdout=screen,
+                stderr=subprocess.PIPE,
+                cwd=launch.folder,
+                env=python_environment() | dict(launch.environment),
+            )
+        self._screen = self._screen_path.open("rb")
+        self._most_read = int(launch.limits.output * 6)
+        self._inbox = Inbox()
+        self._arrivals: Queue[bytes] = Queue(maxsize=16)
+        self._watchdog = Watchdog(launch, None)
+        self._listener = Thread(target=self._listen, daemon=True)
+        self._listener.start()
+        self._write(framed(launch.job))
+
+    def _listen(self) -> None:
+        assert self._process.stderr
+        with self._process.stderr as channel:
+            while data := os.read(channel.fileno(), 1 << 16):
+                self._arrivals.put(data)
+        self._arrivals.put(b"")
+
+    def advance(self) -> Pause:
+        status = None
+        while not (message := self._inbox.take()):
+            with suppress(Empty):
+                if data := self._arrivals.get(timeout=INTERVAL):
+                    self._inbox.add(data)
+                else:
+                    with suppress(subprocess.TimeoutExpired):
+                        self._process.wait(INTERVAL)
+            if self._arrivals.empty() and not self._listener.is_alive():
+                message, status = self._inbox.take(), self._process.poll()
+                if message or status is not None:
+                    break
+            printed = os.fstat(self._screen.fileno()).st_size - self._screen.tell()
+            if ending := self._watchdog.check(printed):
+                message = Message(ending=ending)
+                break
+        output = self._screen.read(self._most_read)
+        self._watchdog.typed(len(output))
+        return Pause(output, message or Message(), None if message else status)
+
+    def takes_keys(self) -> bool:
+        return False
+
+    def send(self, text: str, enter: bool = True) -> bool:
+        self._write(b"\x04" if text == END_OF_INPUT else text.encode() + b"\n" * enter)
+        return False
+
+    def _write(self, data: bytes) -> None:
+        assert self._process.stdin
+        with suppress(OSError):  # It has ended, which the next `advance` finds.
+            self._process.stdin.write(data)
+            self._process.stdin.flush()
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        with suppress(OSError):
+            assert self._process.stdin
+            self._process.stdin.close()
+        with suppress(Empty):
+            while self._listener.is_alive() and self._arrivals.get(timeout=INTERVAL):
+                pass
+        self._screen.close()
+        with suppress(OSError):
+            self._screen_path.unlink()

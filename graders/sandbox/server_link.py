@@ -1,0 +1,57 @@
+"""The orders that the fork server takes. It runs one program at a time."""
+
+import socket
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from graders.errors import CannotGradeError
+from graders.sandbox.child import wire
+
+_LOST = "The helper process that starts programs ended early. Run the command again."
+
+
+class ServerLink:
+    def __init__(self, connection: socket.socket) -> None:
+        self._connection = connection
+        self._setting: Mapping[str, object] = {}
+
+    def fileno(self) -> int:
+        """Readable once the running program has ended."""
+        return self._connection.fileno()
+
+    def start(
+        self, setting: Mapping[str, object], rulesets: Sequence[int], terminal: int, channel: int
+    ) -> int:
+        """Start a program, and return its process id. A new ruleset needs a new setting."""
+        if setting != self._setting:
+            self._setting = setting
+            self._send(wire.SET, rulesets)
+            self._send(wire.framed(setting))
+        self._send(wire.START, [terminal, channel])
+        return int(self._reply())
+
+    def stop(self) -> int:
+        """End the program and all that it started, if it has not ended, and return its status."""
+        self._send(wire.STOP)
+        return int(self._reply())
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _send(self, data: bytes, descriptors: Sequence[int] = ()) -> None:
+        try:
+            if descriptors:
+                socket.send_fds(self._connection, [data], descriptors)
+            else:
+                self._connection.sendall(data)
+        except OSError:
+            raise CannotGradeError(_LOST) from None
+
+    def _reply(self) -> Any:
+        try:
+            reply = wire.receive(self.fileno())
+        except OSError:
+            reply = None
+        if reply is None:
+            raise CannotGradeError(_LOST)
+        return reply

@@ -1,0 +1,89 @@
+"""The limits that the grader enforces from outside, by looking at a run now and then."""
+
+import os
+import time
+from contextlib import suppress
+
+from graders.sandbox.family import Family
+from graders.sandbox.launch import Launch
+from graders.sandbox.recording import Ending, ExitKind
+from graders.spec.model import MEGABYTE
+
+INTERVAL = 0.05
+_MOST_FILES = 4000
+_BLOCK = 4096
+# The Python host stops itself and names the line, so it gets time to do so.
+_HOST_ALLOWANCE = 0.5
+# A whole dialogue may print this many times what one answer may.
+_WHOLE_RUN_OUTPUT = 32
+_OUT_OF_BUDGET = Ending(ExitKind.CUT_SHORT)
+
+
+class Watchdog:
+    def __init__(self, launch: Launch, family: Family | None) -> None:
+        self._launch, self._limits, self._family = launch, launch.limits, family
+        self._most_cpu = self._limits.cpu + (_HOST_ALLOWANCE if launch.job else 0)
+        if repeats := launch.job.get("repeat"):
+            self._most_cpu += _HOST_ALLOWANCE + min(int(str(repeats)) * self._limits.cpu, 4)
+        self._looked = time.monotonic()
+        self._printed_before = 0
+        self._cpu_at_input: float | None = None
+        self._idle = 0.0
+
+    def typed(self, printed: int) -> None:
+        """Start the count anew, as the program has been given a line."""
+        self._printed_before += printed
+        self._cpu_at_input, self._idle = None, 0.0
+
+    def check(self, printed: int) -> Ending | None:
+        """Why the run must end, if it must. `printed` counts from the last input."""
+        # The host counts characters and names the line; a character takes up to four bytes.
+        most = self._limits.output * (5 if self._launch.job else 1)
+        if printed > most or self._printed_before > self._limits.output * _WHOLE_RUN_OUTPUT:
+            return Ending(ExitKind.FLOODED)
+        now = time.monotonic()
+        if now - self._looked < INTERVAL:
+            return None
+        elapsed, self._looked = min(now - self._looked, 4 * INTERVAL), now
+        if now > self._launch.deadline:
+            return _OUT_OF_BUDGET
+        return self._check_usage(elapsed) or self.check_disk()
+
+    def _check_usage(self, elapsed: float) -> Ending | None:
+        if self._family is None:
+            # With no view of CPU time, wall time must allow for it.
+            self._idle += elapsed
+            late = self._idle > self._limits.wall + self._most_cpu
+            return Ending(ExitKind.TIMED_OUT) if late else None
+        most_memory = self._limits.memory * 1.25  # Shared libraries are counted too.
+        usage = self._family.usage(most_memory)
+        if self._cpu_at_input is None:
+            self._cpu_at_input = usage.cpu
+        self._idle += 0 if usage.running else elapsed
+        if usage.tasks > self._limits.processes:
+            return _stopped(f"started more than {self._limits.processes:.0f} processes or threads")
+        if usage.memory > most_memory:
+            return _stopped(f"used more than {self._limits.memory / MEGABYTE:.0f} MB of memory")
+        if usage.cpu - self._cpu_at_input > self._most_cpu:
+            return Ending(ExitKind.TIMED_OUT)
+        if self._idle > self._limits.wall:
+            return Ending(ExitKind.TIMED_OUT, f"It did nothing for {self._limits.wall:g} s.")
+        return None
+
+    def check_disk(self) -> Ending | None:
+        pending, size, files = [str(self._launch.folder)], 0, 0
+        while pending:
+            with suppress(OSError), os.scandir(pending.pop()) as entries:
+                for entry in entries:
+                    files += 1
+                    size += max(entry.stat(follow_symlinks=False).st_size, _BLOCK)
+                    if size > self._limits.disk or files > _MOST_FILES:
+                        most = f"{self._limits.disk / MEGABYTE:.0f} MB or {_MOST_FILES:,} files"
+                        return _stopped(f"filled its folder with more than {most}")
+                    if entry.is_dir(follow_symlinks=False):
+                        pending.append(entry.path)
+        return None
+
+
+def _stopped(deed: str) -> Ending:
+    return Ending(ExitKind.STOPPED, f"It {deed}.")
