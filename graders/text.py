@@ -1,16 +1,12 @@
 """Reading text as people save it, and showing it so that it stays text."""
 
-import codecs
 import re
 from collections.abc import Sequence
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-DECLARED_ENCODING = rb"\A((?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=][ \t]*)([-\w.]+)"
+# What `decode` calls an encoding that it does not know. In it each byte stands for itself.
+UNKNOWN_ENCODING = "latin-1"
+# In order of preference. UTF-16 and UTF-32 are known by their byte-order marks.
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 # Controls, direction overrides, line separators, and what XML or UTF-8 cannot hold.
 _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 CONTROL_CODES = re.compile(
@@ -21,29 +17,25 @@ CONTROL_CODES = re.compile(
 
 
 def decode(data: bytes) -> tuple[str, str]:
-    """The text, with `\\n` line ends, and the encoding in which it was saved."""
-    encoding = _encoding_of(data)
-    text = data.decode(encoding, errors="replace").lstrip("\ufeff")
+    """The text of a whole file, with `\\n` line ends, and the encoding in which it was saved.
+
+    The library says which encodings fit, and we take the one that we prefer. Its own favourite is
+    the one that looks most like prose, which turns a short `25°C` in UTF-8 into `25Â°C`.
+    """
+    from charset_normalizer import from_bytes
+
+    fitting = from_bytes(
+        data, threshold=float("inf"), cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    )
+    names = (match.encoding for match in fitting)
+    encoding = min(names, key=_ENCODINGS.index, default=UNKNOWN_ENCODING).replace("_", "-")
+    return plain_lines(data.decode(encoding)), encoding
+
+
+def plain_lines(text: str) -> str:
+    """The text with `\\n` line ends, and without the marks that editors put at either end."""
     # DOS editors end a file with Ctrl-Z; a file converted twice has two CRs a line.
-    return re.sub(r"\r\r\n|\r\n?", "\n", text).removesuffix("\x1a"), encoding
-
-
-def _encoding_of(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:2000]
-    for encoding, high, low in (("utf-16-le", 1, 0), ("utf-16-be", 0, 1)):
-        if head[high::2].count(0) > len(head) / 3 and head[low::2].count(0) <= len(head) / 50:
-            return encoding
-    declared = re.match(DECLARED_ENCODING, head)
-    for encoding in ("utf-8", declared[2].decode() if declared else "cp1252", "cp1252"):
-        try:
-            data.decode(encoding)
-        except (ValueError, LookupError):
-            continue
-        return encoding
-    return "latin-1"
+    return re.sub(r"\r\r\n|\r\n?", "\n", text.lstrip("\ufeff")).removesuffix("\x1a")
 
 
 def printable(text: str) -> str:
@@ -61,6 +53,7 @@ def shorten(text: str, most: int = 200) -> str:
 
 
 def counted(number: int, noun: str) -> str:
+    """`1 case`, `2 cases`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
@@ -71,7 +64,8 @@ def listed(items: Sequence[str], last: str = "and") -> str:
 
 def first_few(names: Sequence[str], most: int) -> str:
     """`a; b; and 3 more`. A name may hold a comma."""
-    return "; ".join(names[:most]) + f"; and {len(names) - most} more" * (len(names) > most)
+    shown = "; ".join(names[:most])
+    return f"{shown}; and {len(names) - most} more" if len(names) > most else shown
 
 
 def amount(points: float) -> str:

@@ -13,6 +13,7 @@ from graders.intake.submission import assemble
 from graders.intake.upload import read_upload
 from graders.spec.catalog import find_spec
 from graders.spec.load import load_signature
+from graders.text import decode
 
 TEXT = WORDLE.read_text(encoding="utf-8")
 # cp1252 has no emoji, so this one spells them out.
@@ -31,9 +32,12 @@ def zipped(path, members):
     [
         (codecs.BOM_UTF8 + TEXT.encode(), "BOM"),
         (TEXT.replace("\n", "\r\n").encode("utf-16"), "UTF-16"),
-        (TEXT.encode("utf-16-be"), "UTF-16"),
+        (codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"), "UTF-16"),
+        (TEXT.encode("utf-32"), "UTF-32"),
+        (f"# coding: sjis\n# 単語、\n{ACCENTED}".encode("sjis", "replace"), "SJIS"),
+        (f"# coding: utf-8\n{ACCENTED}".encode("cp1252"), "CP1252"),
         (ACCENTED.encode("cp1252"), "CP1252"),
-        (f"# coding: latin-1\n{ACCENTED}".encode("latin-1"), "LATIN-1"),
+        (f"# coding: latin-1\n{ACCENTED}".encode("latin-1"), "ISO-8859-1"),
         (TEXT.replace("\n", "\r\n").encode(), ""),
         (TEXT.replace("\n", "\r").encode(), ""),
         (TEXT.replace("    ", "\t").encode(), ""),
@@ -47,6 +51,19 @@ def test_however_it_was_saved(graded, tmp_path, data, note):
     report = graded(tmp_path / "Project4.py", "wordle")
     assert report.score == 100
     assert [note in each for each in report.notes] == [True] * bool(note)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("text", ["25°C\n", "£5", "Zoë\n", 'print("€3.50")\n', "\x1b[31m°\x1b[0m"])
+def test_a_short_text_is_not_misread(text, encoding):
+    assert decode(text.encode(encoding)) == (text, encoding.removesuffix("-sig"))
+
+
+@pytest.mark.parametrize("data", ["# 単語、\n".encode("sjis"), TEXT.encode("utf-16-be")])
+def test_an_unknown_encoding_is_refused_with_the_fix(tmp_path, data):
+    (tmp_path / "Project4.py").write_bytes(data)
+    with pytest.raises(graders.GradeError, match=r"(?i)save.* UTF-8"):
+        graders.grade(tmp_path, "wordle")
 
 
 @pytest.mark.parametrize(

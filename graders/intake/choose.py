@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 from graders.errors import UsageError
 from graders.intake.names import expected_name, split_name
 from graders.intake.recognise import marker_count
-from graders.intake.sources import MOST_SOURCE_BYTES, foreign_kind, refuse_foreign
+from graders.intake.sources import foreign_kind, refuse_foreign, text_of
 from graders.intake.upload import Upload
 from graders.spec.model import Spec, Toolchain
-from graders.text import decode, listed
+from graders.text import listed
 
 
 def toolchain_for(name: str, data: bytes, toolchains: Sequence[Toolchain]) -> Toolchain | None:
@@ -22,7 +22,7 @@ def toolchain_for(name: str, data: bytes, toolchains: Sequence[Toolchain]) -> To
                 return toolchain
     if suffix.lower() not in ("", ".txt"):
         return None
-    text = decode(data[:MOST_SOURCE_BYTES])[0]
+    text = text_of(data)
     for toolchain in toolchains:
         if toolchain.recognise and re.search(toolchain.recognise, text, re.MULTILINE):
             return toolchain
@@ -51,14 +51,14 @@ def choose_program(upload: Upload, spec: Spec) -> tuple[str, Toolchain]:
         return _misnamed_program(upload, spec)
 
     def starts_alone(name: str) -> bool:
-        own_entry = has_entry(decode(upload.files[name])[0], found[name])
+        own_entry = has_entry(text_of(upload.files[name]), found[name])
         return own_entry != bool(found[name].driver)
 
     def is_no_helper(name: str) -> bool:
         stem = re.escape(split_name(name)[0])
         mention = rf"""(?:import|from|use|require|source|mod)\W[^\n]*\b{stem}\b"""
         return not any(
-            re.search(mention, decode(upload.files[other])[0]) for other in found if other != name
+            re.search(mention, text_of(upload.files[other])) for other in found if other != name
         )
 
     candidates = list(found)

@@ -12,10 +12,9 @@ from pathlib import Path, PurePosixPath
 from graders.intake.choose import has_entry
 from graders.intake.junk import is_junk
 from graders.intake.names import original_stems, split_name
-from graders.intake.sources import MOST_SOURCE_BYTES, foreign_kind
+from graders.intake.sources import foreign_kind, text_of
 from graders.intake.upload import MOST_BYTES, MOST_FILES
 from graders.spec.model import Toolchain
-from graders.text import decode
 
 _QUOTED = re.compile(r"""(?=["']([^"'\n]{1,200})["'])""")
 
@@ -73,8 +72,8 @@ class Belongings:
         return PurePosixPath(name).suffix in self._suffixes
 
     def _text(self, name: str) -> str:
-        data = self._around.read(name)[:MOST_SOURCE_BYTES]
-        return "" if foreign_kind(name, data) else decode(data)[0]
+        data = self._around.read(name)
+        return "" if foreign_kind(name, data) else text_of(data)
 
     def _mentions(self, text: str) -> Iterator[tuple[str, str]]:
         paths = {_relative(literal) for literal in set(_QUOTED.findall(text))}

@@ -5,17 +5,17 @@ from pathlib import Path
 
 from graders.errors import SpecError, UsageError
 from graders.intake.names import expected_name
-from graders.intake.sources import MOST_SOURCE_BYTES, foreign_kind, refuse_foreign
+from graders.intake.sources import foreign_kind, refuse_foreign, text_of
 from graders.intake.upload import Upload
 from graders.spec.load import load_signature
 from graders.spec.model import Signature
-from graders.text import decode, listed
+from graders.text import listed
 
 OR_PATH = ", or the path of a spec."
 
 
 def marker_count(data: bytes, signature: Signature) -> int:
-    text = decode(data[:MOST_SOURCE_BYTES])[0].casefold()
+    text = text_of(data).casefold()
     return sum(marker.casefold() in text for marker in signature.markers)
 
 

@@ -1,11 +1,16 @@
 """Telling source code from what only looks like it, and reading it however it was saved."""
 
+import codecs
+import io
 import re
+import tokenize
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from graders.errors import UsageError
 from graders.spec.model import MEGABYTE
-from graders.text import DECLARED_ENCODING, decode
+from graders.text import UNKNOWN_ENCODING, decode, plain_lines
 
 MOST_SOURCE_BYTES = MEGABYTE
 _BY_SUFFIX = {
@@ -32,6 +37,9 @@ _BY_START = (
     (b"\x89PNG", ".png"),
     (b"\xff\xd8\xff", ".jpg"),
 )
+# Text that starts with one of these is full of zero bytes, and is not binary for that.
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_DECLARATION = r"\A((?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=][ \t]*)[-\w.]+"
 
 
 def foreign_kind(name: str, data: bytes) -> str:
@@ -44,9 +52,14 @@ def foreign_kind(name: str, data: bytes) -> str:
         suffix = ".ipynb"
     if suffix in _BY_SUFFIX:
         return _BY_SUFFIX[suffix]
-    head = decode(data[:4096])[0]
-    controls = len(re.findall("[\x01-\x08\x0e-\x19]", head))
-    return "a binary file" if "\0" in head or controls > 3 + len(head) / 50 else ""
+    return "a binary file" if _is_binary(data[:4096]) else ""
+
+
+def _is_binary(head: bytes) -> bool:
+    if head.startswith(_WIDE_MARKS):
+        return False
+    controls = len(re.findall(rb"[\x01-\x08\x0e-\x19]", head))
+    return b"\0" in head or controls > 3 + len(head) / 50
 
 
 def refuse_foreign(label: str, data: bytes) -> None:
@@ -56,7 +69,7 @@ def refuse_foreign(label: str, data: bytes) -> None:
         elif "archive" in kind:
             fix = "Unpack it, or hand in a file whose name ends in .zip."
         else:
-            fix = "Hand in the program itself, saved as plain text from a code editor."
+            fix = "Hand in the program itself, saved from a code editor as plain UTF-8 text."
         raise UsageError(f"{label} is {kind}, not source code. {fix}")
 
 
@@ -68,10 +81,32 @@ def read_source(label: str, data: bytes) -> tuple[str, list[str]]:
             f"{label} is too large for source code: the limit is "
             f"{MOST_SOURCE_BYTES // MEGABYTE} MB. Move its data to a file beside it."
         )
-    text, encoding = decode(data)
+    text, encoding = _decoded(data)
+    if encoding == UNKNOWN_ENCODING:
+        raise UsageError(
+            f"{label} is in an encoding that cannot be recognised. Save the file as UTF-8."
+        )
     # It is run as UTF-8 from here on, whatever its first lines declare.
-    text = re.sub(DECLARED_ENCODING.decode(), r"\1utf-8", text)
+    text = re.sub(_DECLARATION, r"\1utf-8", text)
     if encoding == "utf-8" and not data.startswith(b"\xef\xbb\xbf"):
         return text, []
     saved = "with a byte-order mark (BOM)" if encoding == "utf-8" else f"as {encoding.upper()}"
     return text, [f"{label} was saved {saved}. That costs nothing, but save it as plain UTF-8."]
+
+
+def text_of(data: bytes) -> str:
+    """A file's text, to search in. One that is too large for source code has only its start."""
+    if len(data) > MOST_SOURCE_BYTES:
+        return data[:MOST_SOURCE_BYTES].decode(errors="replace")
+    return _decoded(data)[0]
+
+
+@lru_cache(maxsize=128)
+def _decoded(data: bytes) -> tuple[str, str]:
+    """The text and its encoding. Each step of intake asks for them, and only the first pays."""
+    text, encoding = decode(data)
+    if encoding != "utf-8":
+        with suppress(SyntaxError, ValueError, LookupError):  # It declares none, or a wrong one.
+            declared, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+            return plain_lines(data.decode(declared)), declared
+    return text, encoding

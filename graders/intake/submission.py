@@ -12,7 +12,7 @@ from graders.intake.names import expected_name, split_name
 from graders.intake.sources import foreign_kind, read_source
 from graders.intake.upload import Upload
 from graders.spec.model import Spec, Toolchain
-from graders.text import decode
+from graders.text import UNKNOWN_ENCODING, decode
 
 
 class Submission(NamedTuple):
@@ -101,7 +101,8 @@ def _as_on_this_system(name: str, content: bytes) -> bytes:
     """A data file that reads on the student's computer must read here too."""
     if foreign_kind(name, content) or PurePosixPath(name).suffix.lower() not in (".txt", ".csv"):
         return content
-    return decode(content)[0].encode()
+    text, encoding = decode(content)
+    return content if encoding == UNKNOWN_ENCODING else text.encode()
 
 
 def _name_notes(upload: Upload, chosen: str, spec: Spec, toolchain: Toolchain) -> list[str]:

@@ -29,6 +29,7 @@ from graders.spec.model import Spec, Toolchain
 from graders.text import amount, printable
 
 _OUR_FAULT = "The autograder has a fault, which the course staff can see. It is not in your work."
+_USE_SETUP = "A script given to `grade package gradescope --setup` can install what is missing."
 _SUBMISSION = "your submission"
 # Shares of Gradescope's timeout, at which it would show nothing at all.
 _FOR_CASES, _FOR_EVERYTHING = 0.7, 0.9
@@ -60,9 +61,9 @@ def _check(spec_path: Path) -> int:
         for toolchain in spec.toolchains:
             find_tools(toolchain)
     except GradeError as error:
-        fix = "A script given to `grade package gradescope --setup` can install what is missing."
-        advice = f"\n  {fix}" * isinstance(error, CannotGradeError)
-        print(f"grade: {printable(str(error))}{advice}", file=sys.stderr)
+        print(f"grade: {printable(str(error))}", file=sys.stderr)
+        if isinstance(error, CannotGradeError):
+            print(f"  {_USE_SETUP}", file=sys.stderr)
         return error.status
     print(f"Ready to grade {spec.name}.")
     return 0

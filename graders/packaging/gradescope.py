@@ -10,10 +10,10 @@ import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib import metadata
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from graders.errors import UsageError
 from graders.files import read_bytes, read_text
 from graders.intake.junk import files_under
 from graders.packaging.bundle import Files
@@ -27,8 +27,10 @@ from graders.spec.model import Spec, Toolchain
 SETTINGS_NAME = "settings.json"
 _ENGINE = Path(__file__).resolve().parents[1]
 _SCRIPTS = Path(__file__).with_name("scripts")
-# What grading imports, by module and by distribution. Each works without its compiled parts.
-_LIBRARIES = {"pexpect": "pexpect", "ptyprocess": "ptyprocess", "yaml": "PyYAML"}
+_DISTRIBUTION = "grade"
+# Built for this machine, which Gradescope's need not be like. Each library works without them.
+_COMPILED = (".so", ".pyd", ".pyc")
+_REINSTALL = "Install grade with pip, in a virtual environment, and run it from there."
 _UNFINISHED = (
     "The autograder stopped before it had a result. It may have run out of memory, or be set up "
     "wrongly; the course staff can see which in its output."
@@ -86,14 +88,30 @@ def _code() -> Iterator[tuple[str, bytes]]:
     for file in files_under(_ENGINE):
         if not file.is_relative_to(_ENGINE / "specs"):  # Where a wheel has the bundled specs.
             yield file.relative_to(_ENGINE.parent).as_posix(), read_bytes(file)
-    for module, distribution in _LIBRARIES.items():
-        found = find_spec(module)
-        assert found and found.origin, f"{distribution} is not installed"
-        home = Path(found.origin).parent
-        for file in files_under(home):
-            if file.suffix not in (".so", ".pyd"):
-                yield file.relative_to(home.parent).as_posix(), read_bytes(file)
-        with suppress(metadata.PackageNotFoundError, OSError):
-            for listed in metadata.files(distribution) or ():
-                if listed.name.startswith("LICEN"):
-                    yield f"{module}/{listed.name}", listed.read_binary()
+    for library in _libraries():
+        yield from _files_of(library)
+
+
+def _libraries() -> list[metadata.Distribution]:
+    """Every installed library that this package needs, directly or not, by its own metadata."""
+    found: dict[str, metadata.Distribution] = {}
+    wanted = [_DISTRIBUTION]
+    while wanted:
+        with suppress(metadata.PackageNotFoundError):  # It is for another system or Python.
+            library = metadata.distribution(wanted.pop())
+            if library.name not in found:
+                found[library.name] = library
+                needs = (each for each in library.requires or () if "extra ==" not in each)
+                wanted += (re.split(r"[^\w.-]", each)[0] for each in needs)
+    if not found.pop(_DISTRIBUTION, None):
+        raise UsageError(f"The libraries that grade needs are not on record here. {_REINSTALL}")
+    return list(found.values())
+
+
+def _files_of(library: metadata.Distribution) -> Iterator[tuple[str, bytes]]:
+    """A library's source, data and licence, without the commands that it installs elsewhere."""
+    if not library.files:
+        raise UsageError(f"The files of {library.name} are not on record here. {_REINSTALL}")
+    for file in library.files:
+        if file.suffix not in _COMPILED and ".." not in file.parts:
+            yield file.as_posix(), read_bytes(Path(file.locate()))

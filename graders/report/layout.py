@@ -6,7 +6,6 @@ Student text only ever travels as a span's text, so it is never read as markup.
 import os
 import sys
 import textwrap
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TextIO
 
@@ -16,7 +15,7 @@ WIDTH = 80
 
 
 class Span(NamedTuple):
-    """`style` is in rich's notation."""
+    """A stretch of a line in one style, which is given in rich's notation."""
 
     text: str
     style: str = ""
@@ -29,10 +28,9 @@ def cells(text: str) -> int:
     """How many columns of a terminal the text fills."""
     if text.isascii():
         return len(text)
-    return sum(
-        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
-        for c in text
-    )
+    from rich.cells import cell_len
+
+    return cell_len(text)
 
 
 def paragraph(

@@ -20,6 +20,6 @@ if ! python3 -I -c 'import sys; sys.exit(sys.version_info < (3, 10))'; then
   echo "grade needs Python 3.10 or later. Choose Ubuntu 22.04 or later as the base image." >&2
   exit 1
 fi
-python3 -I -m compileall -q "$source/lib"
+python3 -I -m compileall -q "$source/lib/graders"
 # A fault found now stops the build, rather than the first student.
 python3 -I "$source/lib/graders/packaging/scripts/start.py" check "$source/.."
