@@ -2,40 +2,78 @@
 
 import unicodedata
 from difflib import SequenceMatcher
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from graders.text import printable
 
 SPACE = "·"
 _ALIKE_ENOUGH = 0.5
+# difflib's time grows faster than the square of a text's length, so it sees a window at a time.
+_WINDOW = 200
+# What lies beyond this many windows is marked as one difference. Nobody reads that far.
+_MOST_WINDOWS = 10
 
 
 class Stretch(NamedTuple):
-    """An empty stretch that differs is the place where the other text has something more."""
+    """A piece of one text. An empty one that differs is where the other has something more."""
 
     text: str
     differs: bool
 
 
+class _Pair(NamedTuple):
+    """A piece of the expected text, and what stands in its place."""
+
+    expected: str
+    actual: str
+
+    @property
+    def differs(self) -> bool:
+        return self.expected != self.actual
+
+
 def marked(expected: str, actual: str) -> tuple[list[Stretch], list[Stretch]]:
-    matcher = SequenceMatcher(None, expected, actual, autojunk=False)
+    """The stretches of the expected text and of the actual one."""
+    pairs = _aligned(expected, actual)
+    shared = sum(len(pair.expected) for pair in pairs if not pair.differs)
+    alike = 2 * shared >= _ALIKE_ENOUGH * (len(expected) + len(actual))
     # Marking the chance agreements of two unlike texts would only confuse.
-    if matcher.ratio() < _ALIKE_ENOUGH and expected.split() != actual.split():
+    if not alike and expected.split() != actual.split():
         return [Stretch(visible(expected), True)], [Stretch(visible(actual), True)]
-    blocks = matcher.get_opcodes()
     if len(expected) == len(actual) and sum(map(str.__ne__, expected, actual)) * 2 <= len(actual):
-        positions = enumerate(map(str.__eq__, expected, actual))
-        blocks = [("equal" if same else "replace", i, i + 1, i, i + 1) for i, same in positions]
-    changed = "".join(expected[a:b] + actual[c:d] for tag, a, b, c, d in blocks if tag != "equal")
+        pairs = list(map(_Pair, expected, actual))
+    changed = "".join(pair.expected + pair.actual for pair in pairs if pair.differs)
     space = SPACE if " " in changed and len(changed.strip()) < 3 else " "
     sides: tuple[list[Stretch], list[Stretch]] = [], []
-    for tag, first, last, start, stop in blocks:
-        for side, text in zip(sides, (expected[first:last], actual[start:stop]), strict=True):
-            shown = visible(text).replace(" ", space)
-            if side and side[-1].differs == (tag != "equal"):
-                shown = side.pop().text + shown
-            side.append(Stretch(shown, tag != "equal"))
+    for differs, run in groupby(pairs, key=lambda pair: pair.differs):
+        for side, pieces in zip(sides, zip(*run, strict=True), strict=True):
+            side.append(Stretch(visible("".join(pieces)).replace(" ", space), differs))
     return sides
+
+
+def _aligned(expected: str, actual: str) -> list[_Pair]:
+    """Both texts, whole, as pieces that correspond, in a time proportional to their length."""
+    pairs: list[_Pair] = []
+    for _ in range(_MOST_WINDOWS):
+        if max(len(expected), len(actual)) <= _WINDOW:
+            return pairs + _compared(expected, actual)
+        if same := sum(takewhile(bool, map(str.__eq__, expected, actual))):
+            pairs.append(_Pair(expected[:same], actual[:same]))
+            expected, actual = expected[same:], actual[same:]
+        window = _compared(expected[:_WINDOW], actual[:_WINDOW])
+        # A difference at the window's edge may be only the cut, so the next window sees it again.
+        if len(window) > 1 and window[-1].differs:
+            window.pop()
+        pairs += window
+        expected = expected[sum(len(pair.expected) for pair in window) :]
+        actual = actual[sum(len(pair.actual) for pair in window) :]
+    return [*pairs, _Pair(expected, actual)] if expected or actual else pairs
+
+
+def _compared(expected: str, actual: str) -> list[_Pair]:
+    blocks = SequenceMatcher(None, expected, actual, autojunk=False).get_opcodes()
+    return [_Pair(expected[a:b], actual[c:d]) for _, a, b, c, d in blocks]
 
 
 def visible(text: str) -> str:
