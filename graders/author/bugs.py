@@ -9,32 +9,40 @@ from collections.abc import Iterator, Mapping
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from graders.labels import Label
 from graders.run import python_source
 
-FLIPPED, OFF_BY_ONE, OPERATOR = "flipped comparison", "off by one", "changed operator"
-CONDITION, STRING, DROPPED = "flipped condition", "changed string", "dropped statement"
-KINDS = (FLIPPED, OFF_BY_ONE, OPERATOR, CONDITION, STRING, DROPPED)
 
+class BugKind(Label):
+    FLIPPED = "flipped comparison"
+    OFF_BY_ONE = "off by one"
+    OPERATOR = "changed operator"
+    CONDITION = "flipped condition"
+    STRING = "changed string"
+    DROPPED = "dropped statement"
+
+
+DROPPED = BugKind.DROPPED
 # Each operator as it is written, then what it may become and the kind of bug that this is.
-_SWAPS: Mapping[type[ast.AST], tuple[str, Mapping[str, str]]] = {
-    ast.Eq: ("==", {"!=": FLIPPED}),
-    ast.NotEq: ("!=", {"==": FLIPPED}),
-    ast.Lt: ("<", {">=": FLIPPED, "<=": OFF_BY_ONE}),
-    ast.LtE: ("<=", {">": FLIPPED, "<": OFF_BY_ONE}),
-    ast.Gt: (">", {"<=": FLIPPED, ">=": OFF_BY_ONE}),
-    ast.GtE: (">=", {"<": FLIPPED, ">": OFF_BY_ONE}),
-    ast.In: ("in", {"not in": FLIPPED}),
-    ast.NotIn: ("not in", {"in": FLIPPED}),
-    ast.Is: ("is", {"is not": FLIPPED}),
-    ast.IsNot: ("is not", {"is": FLIPPED}),
-    ast.And: ("and", {"or": OPERATOR}),
-    ast.Or: ("or", {"and": OPERATOR}),
-    ast.Add: ("+", {"-": OPERATOR}),
-    ast.Sub: ("-", {"+": OPERATOR}),
-    ast.Mult: ("*", {"/": OPERATOR}),
-    ast.Div: ("/", {"//": OPERATOR}),
-    ast.FloorDiv: ("//", {"/": OPERATOR}),
-    ast.Mod: ("%", {"//": OPERATOR}),
+_SWAPS: Mapping[type[ast.AST], tuple[str, Mapping[str, BugKind]]] = {
+    ast.Eq: ("==", {"!=": BugKind.FLIPPED}),
+    ast.NotEq: ("!=", {"==": BugKind.FLIPPED}),
+    ast.Lt: ("<", {">=": BugKind.FLIPPED, "<=": BugKind.OFF_BY_ONE}),
+    ast.LtE: ("<=", {">": BugKind.FLIPPED, "<": BugKind.OFF_BY_ONE}),
+    ast.Gt: (">", {"<=": BugKind.FLIPPED, ">=": BugKind.OFF_BY_ONE}),
+    ast.GtE: (">=", {"<": BugKind.FLIPPED, ">": BugKind.OFF_BY_ONE}),
+    ast.In: ("in", {"not in": BugKind.FLIPPED}),
+    ast.NotIn: ("not in", {"in": BugKind.FLIPPED}),
+    ast.Is: ("is", {"is not": BugKind.FLIPPED}),
+    ast.IsNot: ("is not", {"is": BugKind.FLIPPED}),
+    ast.And: ("and", {"or": BugKind.OPERATOR}),
+    ast.Or: ("or", {"and": BugKind.OPERATOR}),
+    ast.Add: ("+", {"-": BugKind.OPERATOR}),
+    ast.Sub: ("-", {"+": BugKind.OPERATOR}),
+    ast.Mult: ("*", {"/": BugKind.OPERATOR}),
+    ast.Div: ("/", {"//": BugKind.OPERATOR}),
+    ast.FloorDiv: ("//", {"/": BugKind.OPERATOR}),
+    ast.Mod: ("%", {"//": BugKind.OPERATOR}),
 }
 # Not imports or definitions: any spec notices their loss, which would flatter it.
 _DROPPABLE = (
@@ -45,25 +53,27 @@ _STRAY_LETTER = "X"
 
 
 class Bug(NamedTuple):
-    """Replaces the source from `start` to `end`."""
+    """An edit that replaces the source from `start` to `end`."""
 
     start: int
     end: int
     new: str
-    kind: str
+    kind: BugKind
 
     def planted_in(self, source: str) -> str:
         return source[: self.start] + self.new + source[self.end :]
 
 
 class Planter:
+    """Finds the bugs that can be planted in one file."""
+
     def __init__(self, source: str) -> None:
         self._source, self._lines = source, source.split("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
         self._original = _shape(source)
 
     def bugs_in(self, statement: ast.stmt) -> list[Bug]:
-        """In source order. Each one compiles, and changes the program's tree."""
+        """A statement's bugs, in source order. Each compiles, and changes the program's tree."""
         nodes = list(ast.walk(statement))
         # Docstrings and annotations do nothing. An f-string's text is changed as a whole.
         skipped: set[ast.AST] = set()
@@ -100,20 +110,23 @@ class Planter:
         if isinstance(node, ast.expr) and _shape(f"({text})") != _shape(f"({ast.unparse(node)})"):
             return
         if isinstance(node, _DROPPABLE):
-            yield Bug(start, end, "pass", DROPPED)
+            yield Bug(start, end, "pass", BugKind.DROPPED)
         for operator, left, right in _operators(node):
             yield from self._swaps(operator, self._span(left)[1], self._span(right)[0])
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
-            yield Bug(start, end, text.removeprefix("not").lstrip(" "), CONDITION)
+            yield Bug(start, end, text.removeprefix("not").lstrip(" "), BugKind.CONDITION)
+        yield from self._changed_literals(node, start, end)
+
+    def _changed_literals(self, node: ast.AST, start: int, end: int) -> Iterator[Bug]:
         value = node.value if isinstance(node, ast.Constant) else None
         if isinstance(value, bool):
-            yield Bug(start, end, str(not value), CONDITION)
+            yield Bug(start, end, str(not value), BugKind.CONDITION)
         elif isinstance(value, int | float):
             for other in (value + 1, value - 1):
-                yield Bug(start, end, f"{round(other, 12)}", OFF_BY_ONE)
+                yield Bug(start, end, f"{round(other, 12)}", BugKind.OFF_BY_ONE)
         elif isinstance(value, str) or isinstance(node, ast.JoinedStr):
-            for at in _places_for_a_letter(text, _pieces(node)):
-                yield Bug(start + at, start + at, _STRAY_LETTER, STRING)
+            for at in _places_for_a_letter(self._source[start:end], _pieces(node)):
+                yield Bug(start + at, start + at, _STRAY_LETTER, BugKind.STRING)
 
     def _swaps(self, operator: ast.AST, start: int, end: int) -> Iterator[Bug]:
         """`start` and `end` bound the gap between its operands, which may hold a comment."""

@@ -33,7 +33,7 @@ def _reads_back(spelling: str, check: Callable[[Node], bool]) -> bool:
 
 
 def _indented(text: str, indent: str) -> str:
-    """All lines but the first."""
+    """The text with all its lines but the first indented."""
     return re.sub(r"\n(?=[^\n])", f"\n{indent}", text)
 
 
@@ -42,7 +42,7 @@ def quoted(text: str) -> str:
 
 
 def as_text(text: str) -> str:
-    """Without quotes where that is safe, even as a key or within brackets."""
+    """The text as YAML, without quotes where that is safe, even as a key or within brackets."""
     return text if re.fullmatch(r"\w(?:[\w .()'!/-]*[\w.)!])?", text) else quoted(text)
 
 
@@ -53,12 +53,14 @@ def as_call(call: str) -> str:
 def as_block(text: str) -> str:
     """A `|` block. Quotes are the last resort, for control codes and the like."""
     sign = "|2" if text.lstrip("\n").startswith((" ", "\t")) else "|"
-    block = sign + "-" * (not text.endswith("\n")) + "\n" + text.removesuffix("\n")
+    if not text.endswith("\n"):
+        sign += "-"
+    block = sign + "\n" + text.removesuffix("\n")
     return block if text and _reads_back(block, lambda node: node.text() == text) else quoted(text)
 
 
 def as_value(value: object) -> str | None:
-    """None if a spec has no way to write it."""
+    """The value as YAML, or None if a spec has no way to write it."""
     spelling = quoted(value) if isinstance(value, str) else written(value)
     return spelling if _reads_back(spelling, lambda node: equal(value, node.value())) else None
 
@@ -95,13 +97,11 @@ def with_case(path: Path, name: str, fields: Fields) -> bytes:
     outer = _indent_of(plain[keys["cases"].line - 1])
     first = next(iter(cases.values()), None)
     step = _indent_of(plain[first.line - 1]) - outer if first else 2
-    end = min((key.line - 1 for key in keys.values() if key.line > keys["cases"].line), default=0)
-    end = end or len(lines)
-    # Blank lines, and comments that are not indented, belong to what follows.
-    while re.fullmatch(rf"\s*| {{0,{outer}}}#.*|\.\.\.\s*", plain[end - 1]):
-        end -= 1
+    end = _end_of_cases(keys, plain, len(lines))
     newline = next(iter(re.findall(r"\r\n|\r|\n", lines[0][-2:])), "\n")
-    added = [""] * bool(cases) + list(yaml_lines({as_text(name): fields}, outer + step, step))
+    added = list(yaml_lines({as_text(name): fields}, outer + step, step))
+    if cases:
+        added.insert(0, "")
     gap = "" if lines[end - 1].endswith(("\r", "\n")) else newline
     lines.insert(end, gap + "".join(line + newline for line in added))
     try:
@@ -110,6 +110,17 @@ def with_case(path: Path, name: str, fields: Fields) -> bytes:
         raise UsageError(
             f"{label} is saved as {encoding}, which cannot hold this case. Save it as UTF-8."
         ) from None
+
+
+def _end_of_cases(keys: Mapping[str, Node], lines: list[str], count: int) -> int:
+    """How many of the spec's `count` lines come before the place for a new case."""
+    start = keys["cases"].line
+    end = min((key.line - 1 for key in keys.values() if key.line > start), default=count)
+    indent = _indent_of(lines[start - 1])
+    # Blank lines, and comments that are not indented, belong to what follows.
+    while re.fullmatch(rf"\s*| {{0,{indent}}}#.*|\.\.\.\s*", lines[end - 1]):
+        end -= 1
+    return end
 
 
 def _indent_of(line: str) -> int:

@@ -77,7 +77,7 @@ def choose_program(upload: Upload, spec: Spec) -> tuple[str, Toolchain]:
         found[name].driver and found[name].build for name in candidates
     )
     if len(candidates) > 1 and not (together and _in_one_folder(candidates)):
-        shown = candidates[:6] + ["others"] * (len(candidates) > 6)
+        shown = [*candidates[:6], "others"] if len(candidates) > 6 else candidates
         raise UsageError(
             f"{upload.label} holds more than one program: {listed(shown)}. Which one is meant? "
             "Name that file or remove the others; for a whole class, use `grade class`."

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from graders.intake.choose import choose_program
-from graders.intake.helpers import Belongings, Neighbours
+from graders.intake.dependencies import Dependencies, Folder
 from graders.intake.names import expected_name, split_name
 from graders.intake.sources import foreign_kind, read_source
 from graders.intake.upload import Upload
@@ -38,13 +38,13 @@ def assemble(upload: Upload, spec: Spec) -> Submission:
         for name, data in upload.files.items()
         if name.startswith(prefix)
     }
-    around = Neighbours(files, upload.folder if upload.named else None)
+    around = Folder(files, upload.folder if upload.named else None)
     text, notes = read_source(chosen, files[own_name])
     main = _running_name(own_name, spec, toolchain)
-    belongings = Belongings(own_name, text, around, toolchain)
-    wanted = dict(belongings.found)
+    dependencies = Dependencies(own_name, text, around, toolchain)
+    wanted = dict(dependencies.found)
     if not upload.named:
-        wanted = _rest_of_folder(files, own_name, belongings) | wanted
+        wanted = _rest_of_folder(files, own_name, dependencies) | wanted
     supplied = {path.name for path in toolchain.support if path.is_file()}
 
     sources, data, saved_as = {main: text}, {}, {main: chosen}
@@ -53,7 +53,7 @@ def assemble(upload: Upload, spec: Spec) -> Submission:
             continue
         content = around.read(saved)
         saved_as[name] = prefix + saved
-        if belongings.is_source(name) and not foreign_kind(name, content):
+        if dependencies.is_source(name) and not foreign_kind(name, content):
             sources[name], more = read_source(prefix + saved, content)
             notes += more
         else:
@@ -61,7 +61,7 @@ def assemble(upload: Upload, spec: Spec) -> Submission:
     notes += _name_notes(upload, chosen, spec, toolchain)
     notes += [
         f"{name} hides Python's own module of that name, so it was left out. Rename it."
-        for name in dict.fromkeys(belongings.shadowing)
+        for name in dict.fromkeys(dependencies.shadowing)
     ]
     beside = tuple(around.names())
     return Submission(
@@ -84,15 +84,15 @@ def _running_name(name: str, spec: Spec, toolchain: Toolchain) -> str:
 
 
 def _rest_of_folder(
-    files: Mapping[str, bytes], main: str, belongings: Belongings
+    files: Mapping[str, bytes], main: str, dependencies: Dependencies
 ) -> dict[str, str]:
     """A folder is all one student's, so the program may open data files that it does not name."""
     return {
         name: name
         for name, content in files.items()
         if name != main
-        and name not in belongings.found.values()
-        and not belongings.is_source(name)
+        and name not in dependencies.found.values()
+        and not dependencies.is_source(name)
         and not foreign_kind(name, content)
     }
 

@@ -1,4 +1,8 @@
-"""Checks on the source. Each takes a rule and the evidence, and yields findings and notes."""
+"""Checks on the source: the `rules` of a spec.
+
+A check is a function that takes a rule and the `Evidence`, and yields findings, and notes as plain
+text. To add one, write it here, give it a row in `_CHECKS`, and parse its key in `spec/rules.py`.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
 
@@ -19,6 +23,7 @@ _CHECKS: Mapping[str, Callable[[Rule, Evidence], Iterator[Finding | str]]] = {
 
 
 def check_rules(evidence: Evidence) -> tuple[list[Finding], list[str]]:
+    """The findings and the notes of all the spec's rules."""
     findings, notes = [], []
     for rule in evidence.spec.rules:
         for said in _CHECKS[rule.check](rule, evidence):

@@ -24,15 +24,17 @@ _CONSTRUCTS: Mapping[str, tuple[str, tuple[type[ast.AST], ...]]] = {
 
 
 def check(rule: Rule, evidence: Evidence) -> Iterator[Finding]:
+    """One finding for each avoided feature in each function, at its first use."""
     imported = _imported_names(rule, evidence) if "import" in rule.subjects else {}
     told = set()
     for part, definition in _required_code(evidence):
         for what, line in _uses(definition, rule, imported):
             if (what, part) not in told:
                 told.add((what, part))
+                subject = f"{part}()" if part else "The program"
                 yield Finding(
                     rule.name,
-                    f"{f'{part}()' if part else 'The program'} uses {what}.",
+                    f"{subject} uses {what}.",
                     "Write this part with what the course has covered.",
                     part=part,
                     place=evidence.places.at(Frame(definition.file, line)),

@@ -10,7 +10,7 @@ from graders.text import listed
 
 
 def check_mentions(rule: Rule, evidence: Evidence) -> Iterator[str]:
-    """Each subject is a name that the source should use, or several joined by ` or `."""
+    """`mentions`: the source uses each name, or one of several that are joined by ` or `."""
     code = re.sub(r'"(?:\\.|[^"\\\n])*"', " ", "\n".join(evidence.submission.sources.values()))
     words = set(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", code).lower()))
     words |= set(re.findall(r"\w+", code.lower()))
@@ -21,6 +21,7 @@ def check_mentions(rule: Rule, evidence: Evidence) -> Iterator[str]:
 
 
 def check_includes(rule: Rule, evidence: Evidence) -> Iterator[str]:
+    """`includes`: each file lies beside the program, with any suffix."""
     stems = {split_name(name)[0].lower() for name in evidence.submission.beside}
     for name in rule.subjects:
         if split_name(name)[0].lower() not in stems:

@@ -13,6 +13,7 @@ from graders.text import listed
 
 
 def check_loop(rule: Rule, evidence: Evidence) -> Iterator[Finding]:
+    """`loop in`: each function, or a helper of it, has a `for` or `while` statement."""
     for part in (name for name in rule.subjects if name in evidence.found):
         nodes = [
             (definition.file, node)
@@ -41,6 +42,7 @@ def check_loop(rule: Rule, evidence: Evidence) -> Iterator[Finding]:
 
 
 def check_calls(rule: Rule, evidence: Evidence) -> Iterator[Finding]:
+    """`calls`: each function reaches the helpers that the assignment gives it."""
     found = evidence.found
     for part, helpers in rule.helpers.items():
         # Work that is not done at all is an omission, and has been found as one.
@@ -65,6 +67,7 @@ def check_calls(rule: Rule, evidence: Evidence) -> Iterator[Finding]:
 
 
 def check_functions_kept(rule: Rule, evidence: Evidence) -> Iterator[Finding]:
+    """`keeps functions`: a program that works also has most of the prescribed functions."""
     if evidence.plays and evidence.most_functions_missing:
         required = evidence.spec.functions()
         missing = tuple(name for name in required if name not in evidence.found)

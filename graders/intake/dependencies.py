@@ -19,7 +19,7 @@ from graders.spec.model import Toolchain
 _QUOTED = re.compile(r"""(?=["']([^"'\n]{1,200})["'])""")
 
 
-class Neighbours:
+class Folder:
     """The files around a program, by their path from its folder: in memory, or else on disk."""
 
     def __init__(self, files: Mapping[str, bytes], folder: Path | None = None) -> None:
@@ -50,10 +50,10 @@ class Neighbours:
             return b""
 
 
-class Belongings:
+class Dependencies:
     """The files that `main` needs, under the names by which it asks for them."""
 
-    def __init__(self, main: str, text: str, around: Neighbours, toolchain: Toolchain) -> None:
+    def __init__(self, main: str, text: str, around: Folder, toolchain: Toolchain) -> None:
         self._around, self._toolchain = around, toolchain
         self._suffixes = toolchain.suffixes + toolchain.headers
         self._beside = [name for name in around.names() if name != main]
