@@ -5,7 +5,7 @@ from conftest import write
 from test_class_kit import CHATTY, CRASH, GOOD, SPEC, TYPO, Course, command, lay_out
 
 from graders.checks import load_spec
-from graders.cohort.decisions_file import Entry, add_decisions, read_decisions
+from graders.cohort.decisions import Decision, Entry, add_decisions, read_decisions
 from graders.errors import SpecError
 
 LATE = f"""{SPEC}
@@ -109,7 +109,9 @@ def test_entries_merged_by_hand(tmp_path):
 def test_adding_keeps_what_people_wrote(tmp_path, rubric, before):
     path = tmp_path / "decisions.yaml"
     path.write_bytes(before.encode())
-    entry = Entry("007", "012345678901", waive=("J",), comment="no: #1\n- 'é'", days_late=0)
+    entry = Entry(
+        "007", "012345678901", Decision(waive=("J",), comment="no: #1\n- 'é'", days_late=0)
+    )
     add_decisions(path, [entry])
     assert [each._replace(line=0) for each in read_decisions(path, rubric, [])["007"]] == [entry]
     assert path.read_text(encoding="utf-8").startswith(

@@ -5,11 +5,11 @@ from datetime import datetime, timezone
 import pytest
 from test_class_kit import lay_out, zipped
 
-from graders.cohort.download import open_download
-from graders.cohort.handin import read_handin
-from graders.cohort.platforms import take_in
-from graders.cohort.students import class_list
-from graders.cohort.times import read_time
+from graders.cohort.importing.download import open_download
+from graders.cohort.importing.handin import read_handin
+from graders.cohort.importing.platforms import read_download
+from graders.cohort.importing.students import class_list
+from graders.cohort.importing.times import read_time
 
 METADATA = """\
 ---
@@ -53,7 +53,7 @@ def taken(request, tmp_path):
         if request.param == "folder":
             source = lay_out(tmp_path / "export", files)
         with open_download(source, []) as download:
-            intake = take_in(download)
+            intake = read_download(download)
             uploads = {
                 each.label: read_handin(intake.download, each, ("game.py",)).files
                 for each in intake.handins
@@ -90,7 +90,7 @@ def test_plain_files_and_folders_are_never_put_together(taken):
 def test_a_zipped_folder_is_unwrapped(tmp_path):
     (tmp_path / "all.zip").write_bytes(zipped({"all/ann.py": "a", "all/bo.py": "b"}))
     with open_download(tmp_path / "all.zip", []) as download:
-        assert [each.label for each in take_in(download).handins] == ["ann.py", "bo.py"]
+        assert [each.label for each in read_download(download).handins] == ["ann.py", "bo.py"]
 
 
 def test_canvas(taken):
@@ -203,7 +203,9 @@ def test_keys_are_distinct_file_names_on_every_system(tmp_path):
     names = ["Ann.py", "ann.c", "a b.py", "a?b.py", "con.py", "<>.py", "x" * 300 + ".py"]
     (tmp_path / "all.zip").write_bytes(zipped(dict.fromkeys(names, "")))
     with open_download(tmp_path / "all.zip", []) as download:
-        keys = [each.key.lower() for each in class_list(take_in(download).handins, None, None)]
+        keys = [
+            each.key.lower() for each in class_list(read_download(download).handins, None, None)
+        ]
     assert len(set(keys)) == len(names)
     assert "con" not in keys
     assert all(len(key) < 80 and key.replace("_", "").isalnum() for key in keys)

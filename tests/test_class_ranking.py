@@ -6,9 +6,9 @@ import pytest
 from conftest import write
 from test_class_kit import Course
 
-from graders.cohort.handin import Identity
+from graders.cohort.importing.handin import Identity
+from graders.cohort.importing.students import Student
 from graders.cohort.ranking import standings
-from graders.cohort.students import Student
 from graders.score.report import Report
 from graders.spec.model import Ranking
 

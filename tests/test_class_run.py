@@ -228,3 +228,14 @@ def test_a_workers_programs_share_its_core(tmp_path):
     course = Course(tmp_path, {f"s{n}.py": f"{program}# {n}" for n in range(count)})
     course.grade()
     assert list(course.column("score").values()) == ["100"] * count
+
+
+@pytest.mark.parametrize("damage", [lambda _: "{}", lambda text: text.replace("findings", "finds")])
+def test_a_damaged_run_is_made_again(tmp_path, damage):
+    course = Course(tmp_path, {"bo.py": TYPO})
+    course.grade()
+    (run,) = course.out.glob("state/runs/*.json")
+    run.write_text(damage(run.read_text()))
+    assert "Run `grade class` again" in command("review", course.out).said
+    assert "Running 1 submission." in course.grade().err
+    assert course.column("score") == {"bo": "90"}

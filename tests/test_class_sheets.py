@@ -6,9 +6,9 @@ from test_class_kit import SPEC
 
 from graders.checks import load_spec
 from graders.cohort.gradebook import fill, grade_column
-from graders.cohort.handin import CANVAS, MOODLE, Handin, Identity
-from graders.cohort.roster import read_roster
-from graders.cohort.students import Student, class_list
+from graders.cohort.importing.handin import Handin, Identity, Platform
+from graders.cohort.importing.roster import read_roster
+from graders.cohort.importing.students import Student, class_list
 from graders.errors import UsageError
 
 ROSTER = "name,id,email\nZoë Example,007,zoe@example.edu\nBo Sample,4021,bo@example.edu\n"
@@ -51,11 +51,11 @@ def filled(roster, tmp_path):
 
 
 def canvas(name, number):
-    return Identity(name, number=number, platform=CANVAS)
+    return Identity(name, number=number, platform=Platform.CANVAS)
 
 
 def moodle(name, number):
-    return Identity(name, number=number, platform=MOODLE)
+    return Identity(name, number=number, platform=Platform.MOODLE)
 
 
 def listed(roster, *identities):

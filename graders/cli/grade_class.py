@@ -11,16 +11,16 @@ from pathlib import Path
 from graders.checks import load_spec
 from graders.cli.options import Parser, add_grading_options, add_jobs
 from graders.cli.progress import progress_bar
-from graders.cohort.download import open_download
 from graders.cohort.fingerprints import digest, run_fingerprint
 from graders.cohort.gradebook import fill, grade_column
-from graders.cohort.marking import Marker
-from graders.cohort.platforms import take_in
+from graders.cohort.importing.download import open_download
+from graders.cohort.importing.platforms import read_download
+from graders.cohort.importing.roster import Roster, read_roster
+from graders.cohort.importing.students import class_list
 from graders.cohort.publish import Results, publish
-from graders.cohort.roster import Roster, read_roster
 from graders.cohort.running import ClassRunner, recognise_class
+from graders.cohort.scoring import ClassScorer
 from graders.cohort.store import Course, Store
-from graders.cohort.students import class_list
 from graders.cohort.summary import summary_lines
 from graders.errors import UsageError
 from graders.files import read_text, write_atomically
@@ -77,7 +77,7 @@ def _grade(options: argparse.Namespace, store: Store, stack: ExitStack) -> Resul
     spec_path = find_spec(options.spec, source) if options.spec else None
     own = [store.folder, *filter(None, [options.roster, options.gradebook, options.words])]
     spec_home = [spec_path, *spec_path.resolve().parents] if spec_path else []
-    intake = take_in(stack.enter_context(open_download(source, [*own, *spec_home])))
+    intake = read_download(stack.enter_context(open_download(source, [*own, *spec_home])))
     if not intake.handins:
         raise UsageError(f"There are no submissions in {source}. Name the class's zip or folder.")
     spec = load_spec(spec_path or recognise_class(intake, source))
@@ -94,31 +94,34 @@ def _grade(options: argparse.Namespace, store: Store, stack: ExitStack) -> Resul
         fill(book, grade_column(book, spec, column), spec.rubric.points, scores)
 
     hidden = [path.resolve() for path in (source, *own)]
-    settings = Settings(options.seed, "", options.require_sandbox, hidden)
-    how = (options.seed, options.require_sandbox, options.portable)
-    fingerprint = run_fingerprint(spec, hidden, how)
-    runner = ClassRunner(intake, Setup(spec, settings, options.portable), fingerprint, store)
-    course = Course(
-        spec.name,
-        str(spec.path),
-        runner.identified(students),
-        digest(read_text(spec.path)),
-        intake.platform,
-        confirming(spec, options.confirm).confirm,
-        column,
-        intake.warnings,
+    settings = Settings(
+        seed=options.seed, require_sandbox=options.require_sandbox, secret_folders=hidden
     )
-    marker = Marker(spec, course, store)
+    switches = (options.seed, options.require_sandbox, options.portable)
+    fingerprint = run_fingerprint(spec, hidden, switches)
+    setup = Setup(spec=spec, settings=settings, portable=options.portable)
+    runner = ClassRunner(intake=intake, setup=setup, fingerprint=fingerprint, store=store)
+    course = Course(
+        assignment=spec.name,
+        spec=str(spec.path),
+        students=runner.identified(students),
+        spec_text=digest(read_text(spec.path)),
+        platform=intake.platform,
+        confirm=confirming(spec, options.confirm).confirm,
+        column=column,
+        warnings=intake.warnings,
+    )
+    scorer = ClassScorer(spec, course, store)
     pending = runner.pending(course.students)
-    total = len({student.run for student in marker.handed_in})
+    total = len({student.run for student in scorer.handed_in})
     with _progress(total, len(pending), saving=not options.dry_run) as advance:
         runner.run(pending, options.jobs or default_workers(), advance)
     if pending and sys.stderr.isatty():
         print("Scoring the class.", file=sys.stderr, flush=True)
-    marker.reread_decisions()
+    scorer.reread_decisions()
     if options.gradebook and not options.dry_run:
         write_atomically(store.blank_gradebook, options.gradebook.read_bytes())
-    results = publish(marker, book, options.dry_run)
+    results = publish(scorer, book, options.dry_run)
     if not options.dry_run:
         store.tidy({student.run for student in course.students})
     return results
@@ -139,7 +142,7 @@ def _gradebook(options: argparse.Namespace, store: Store) -> Roster | None:
 @contextmanager
 def _progress(total: int, pending: int, saving: bool) -> Iterator[Callable[[], None]]:
     done = total - pending
-    unchanged = f"; {done:,} unchanged" * bool(done)
+    unchanged = f"; {done:,} unchanged" if done else ""
     print(f"Running {counted(pending, 'submission')}{unchanged}.", file=sys.stderr, flush=True)
     try:
         with progress_bar(total, done) as move_bar:

@@ -17,7 +17,7 @@ class Change(NamedTuple):
 
 
 def changes(before: Iterable[Grade], after: Iterable[Grade]) -> list[Change]:
-    """The greatest loss comes first."""
+    """How two tables of grades differ, with the greatest loss first."""
     earlier = {grade.key: grade for grade in before}
     found: dict[tuple[float, str], list[str]] = {}
     for new in after:
@@ -45,8 +45,10 @@ def _why(old: Grade | None, new: Grade) -> str:
         return "No longer in the download."
     if (old.score, old.terms, old.proposed) == (new.score, new.terms, new.proposed):
         return ""
-    reasons = ["Handed in again."] * (old.content != new.content)
-    if old.decided != new.decided and not reasons:
+    reasons = []
+    if old.content != new.content:
+        reasons.append("Handed in again.")
+    elif old.decided != new.decided:
         reasons.append("Graders' decisions changed.")
     if new.score is None:
         return " ".join([*reasons, f"No grade: {new.reason}"])
@@ -80,4 +82,4 @@ def _because(grade: Grade, label: str) -> str:
 
 
 def signed(points: float) -> str:
-    return f"{'+' * (points > 0)}{amount(points)}"
+    return f"+{amount(points)}" if points > 0 else amount(points)

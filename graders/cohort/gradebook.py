@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from itertools import takewhile
 from typing import NamedTuple
 
-from graders.cohort.handin import MOODLE
-from graders.cohort.matching import Directory
-from graders.cohort.roster import POINTS_ROW, Roster, column_of, names_people
-from graders.cohort.sheets import Record
-from graders.cohort.students import Student
+from graders.cohort.importing.handin import Platform
+from graders.cohort.importing.matching import Directory
+from graders.cohort.importing.roster import POINTS_ROW, Roster, column_of, names_people
+from graders.cohort.importing.sheets import Record
+from graders.cohort.importing.students import Student
 from graders.errors import UsageError, suggest
 from graders.spec.model import Spec
 from graders.text import amount, counted, first_few, listed, squashed
@@ -42,7 +42,7 @@ def grade_column(book: Roster, spec: Spec, wanted: str) -> int:
     bare = {column: squashed(_CANVAS_NUMBER.sub("", title)) for column, title in titles.items()}
     if wanted:
         fitting = [n for n in titles if squashed(wanted) in (bare[n], squashed(titles[n]))]
-    elif book.platform == MOODLE:
+    elif book.platform == Platform.MOODLE:
         fitting = [column for column in titles if bare[column] == "grade"]
     else:
         names = (squashed(spec.name), squashed(spec.title))
@@ -71,10 +71,10 @@ def fill(
         if held.upper() == "EX":
             remarks["Excused, so left as it was"].append(name)
             continue
-        if book.platform == MOODLE and scaled > most:
+        if book.platform == Platform.MOODLE and scaled > most:
             remarks["Cut to the maximum, since Moodle skips a grade above it"].append(name)
             scaled = most
-        if book.platform == MOODLE and not scaled:
+        if book.platform == Platform.MOODLE and not scaled:
             remarks["Moodle may skip a zero, so check after the upload"].append(name)
         if rows[line].cell(column_of(book.sheet, "gradecanbechanged")).lower() == "no":
             remarks["Locked in Moodle, which will skip the grade"].append(name)
@@ -114,7 +114,7 @@ def _claims(
 
 
 def _maximum_cell(book: Roster, row: Record, column: int) -> str:
-    if book.platform == MOODLE:
+    if book.platform == Platform.MOODLE:
         named = column_of(book.sheet, "maximumgrade")
         return row.cell(column + 1 if named is None else named)
     above = takewhile(lambda each: each.line < book.people[0].line, book.sheet.records)
@@ -123,7 +123,7 @@ def _maximum_cell(book: Roster, row: Record, column: int) -> str:
 
 def _maximum(book: Roster, row: Record, column: int) -> float | None:
     cell = _maximum_cell(book, row, column)
-    if (cell or book.platform == MOODLE) and _number(cell) is None:
+    if (cell or book.platform == Platform.MOODLE) and _number(cell) is None:
         raise UsageError(
             f"{book.sheet.path}: The most that the grade on line {row.line} can be is '{cell}', "
             "which is no plain number. Grade the assignment in points, and download it again."

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from graders.cohort.marking import Marked
-from graders.cohort.students import Student
+from graders.cohort.importing.students import Student
+from graders.cohort.scoring import ScoredStudent
 from graders.report.overview import Mistake
 from graders.results import Finding, Outcome
 from graders.score.report import coded_findings
@@ -16,7 +16,7 @@ _FEWEST_TO_TELL = 5
 _PRINTED = (kinds.WORDING, kinds.WRONG_OUTPUT, kinds.EXTRA_OUTPUT, kinds.SHIFTED_LABEL)
 
 
-def essence(finding: Finding, student: Student) -> Mistake:
+def as_mistake(finding: Finding, student: Student) -> Mistake:
     """The finding without what is one student's own: their name, lines and dialogue."""
     summary = finding.summary
     if student.signature:
@@ -26,26 +26,28 @@ def essence(finding: Finding, student: Student) -> Mistake:
         row = next((each for each in finding.dialogue if each.differs), None)
         expected, actual = (row.expected, row.actual) if row else (None, None)
     return Mistake(
-        summary,
-        finding.part,
-        expected and shorten(expected),
-        actual and shorten(actual),
+        summary=summary,
+        part=finding.part,
+        expected=expected and shorten(expected),
+        actual=actual and shorten(actual),
         printed=finding.kind in _PRINTED,
     )
 
 
 class Tally:
+    """Counts a class's mistakes and failed cases, one student at a time."""
+
     def __init__(self) -> None:
         self._students: dict[Mistake, dict[str, None]] = {}
         self._ran: Counter[str] = Counter()
         self._failed: Counter[str] = Counter()
         self._broken = self._graded = 0
 
-    def add(self, marked: Marked) -> None:
-        report = marked.report
+    def add(self, scored: ScoredStudent) -> None:
+        report = scored.report
         for finding, code, proposed in coded_findings(report):
-            mistake = essence(finding, marked.student)._replace(code=code, proposed=proposed)
-            self._students.setdefault(mistake, {})[marked.student.key] = None
+            mistake = as_mistake(finding, scored.student)._replace(code=code, proposed=proposed)
+            self._students.setdefault(mistake, {})[scored.student.key] = None
         required = [case for case in report.cases if not case.extra]
         self._ran.update(
             case.name for case in required if case.outcome in (Outcome.PASSED, Outcome.FAILED)

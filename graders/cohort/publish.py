@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from graders.cohort.changes import Change, changes
 from graders.cohort.gradebook import Filled, fill, grade_column
-from graders.cohort.marking import Marked, Marker
+from graders.cohort.grades import as_csv, missing_row, scored_row
+from graders.cohort.importing.roster import Roster
 from graders.cohort.mistakes import Tally
-from graders.cohort.roster import Roster
-from graders.cohort.rows import marked_row, missing_row
+from graders.cohort.scoring import ClassScorer, ScoredStudent
 from graders.cohort.store import Store
-from graders.cohort.table import as_csv
 from graders.files import write_atomically
 from graders.report import html_format, text
 from graders.report.overview import Grade, Overview, Standings
@@ -24,31 +23,31 @@ class Results(NamedTuple):
     gradebook: str = ""
 
 
-def publish(marker: Marker, book: Roster | None, dry_run: bool = False) -> Results:
-    spec, course, store = marker.spec, marker.course, marker.store
+def publish(scorer: ClassScorer, book: Roster | None, dry_run: bool = False) -> Results:
+    spec, course, store = scorer.spec, scorer.course, scorer.store
     saved = store.saved()
     before = saved.grades if saved else ()
     written = set() if store.unfinished.exists() else {grade.stamp for grade in before}
     if not dry_run:
         write_atomically(store.unfinished, "")
         _remove_pages(
-            store, {each.key for each in before} - {each.key for each in marker.handed_in}
+            store, {each.key for each in before} - {each.key for each in scorer.handed_in}
         )
-    standings = marker.standings()
+    standings = scorer.standings()
     places = {row.key: row for row in standings.rows} if standings else {}
     grades, tally = [], Tally()
     for student in course.students:
         if not student.submission:
             grades.append(missing_row(student))
             continue
-        marked = _with_place(marker.mark(student, places.get(student.key)), standings)
-        tally.add(marked)
-        grades.append(grade := marked_row(marked))
+        scored = _with_place(scorer.score(student, places.get(student.key)), standings)
+        tally.add(scored)
+        grades.append(grade := scored_row(scored))
         is_current = grade.stamp in written and all(
             each.exists() for each in store.pages(grade.key)
         )
         if not (dry_run or is_current):
-            _write_pages(store, marked, grade)
+            _write_pages(store, scored, grade)
 
     filled = Filled(b"", "", [])
     if book:
@@ -56,14 +55,14 @@ def publish(marker: Marker, book: Roster | None, dry_run: bool = False) -> Resul
         scores = [(student, grade.score) for student, grade in pairs if student.submission]
         filled = fill(book, grade_column(book, spec, course.column), spec.rubric.points, scores)
     overview = Overview(
-        spec.title,
-        spec.rubric.points,
-        course.platform,
-        tuple(grades),
-        {code.name: code.means for code in spec.rubric.codes.values()},
-        tally.mistakes(),
-        standings,
-        (*tally.warnings(), *course.warnings, *marker.warnings(), *filled.warnings),
+        title=spec.title,
+        points=spec.rubric.points,
+        platform=course.platform,
+        grades=tuple(grades),
+        codes={code.name: code.means for code in spec.rubric.codes.values()},
+        mistakes=tally.mistakes(),
+        standings=standings,
+        warnings=(*tally.warnings(), *course.warnings, *scorer.warnings(), *filled.warnings),
     )
     if not dry_run:
         write_atomically(store.table, as_csv(grades))
@@ -75,20 +74,20 @@ def publish(marker: Marker, book: Roster | None, dry_run: bool = False) -> Resul
     return Results(overview, changes(before, grades) if saved else None, filled.summary)
 
 
-def _with_place(marked: Marked, standings: Standings | None) -> Marked:
-    if not (standings and (row := marked.standing)):
-        return marked
+def _with_place(scored: ScoredStudent, standings: Standings | None) -> ScoredStudent:
+    if not (standings and (row := scored.standing)):
+        return scored
     place = f"Place {row.place} of {standings.entrants}, by {standings.measures[0]}."
     note = f"Not ranked: {row.unranked}." if row.unranked else place
-    return marked._replace(report=marked.report._replace(notes=(note, *marked.report.notes)))
+    return scored._replace(report=scored.report._replace(notes=(note, *scored.report.notes)))
 
 
-def _write_pages(store: Store, marked: Marked, grade: Grade) -> None:
+def _write_pages(store: Store, scored: ScoredStudent, grade: Grade) -> None:
     as_text, as_page, for_staff = store.pages(grade.key)
-    feedback = for_student(marked.report)
+    feedback = for_student(scored.report)
     write_atomically(as_text, text.feedback_file(feedback))
     write_atomically(as_page, html_format.page(feedback, name=grade.name))
-    write_atomically(for_staff, html_format.page(marked.report, name=grade.name, staff=grade))
+    write_atomically(for_staff, html_format.page(scored.report, name=grade.name, staff=grade))
 
 
 def _remove_pages(store: Store, keys: set[str]) -> None:

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 
-from graders.cohort.students import Student
+from graders.cohort.importing.students import Student
 from graders.report.overview import Standing, Standings
 from graders.score.report import Report
 from graders.spec.model import Ranking
@@ -19,8 +19,11 @@ def standings(ranking: Ranking, scored: Iterable[tuple[Student, Report]]) -> Sta
     rows, values, entrants = [], {}, {}
     for student, report in scored:
         figures = tuple(map(report.measures.get, measures))
-        rows.append(Standing(student.key, student.name, figures, _why_unranked(ranking, report)))
-        if not rows[-1].unranked:
+        unranked = _why_unranked(ranking, report)
+        rows.append(
+            Standing(key=student.key, name=student.name, figures=figures, unranked=unranked)
+        )
+        if not unranked:
             value = round(report.measures[ranking.measure], _DIGITS)
             values[student.key] = value if ranking.lowest_wins else -value
             # A group is one entrant: it takes one place, and each member gets the award.
@@ -36,11 +39,11 @@ def standings(ranking: Ranking, scored: Iterable[tuple[Student, Report]]) -> Sta
 
     ranked = sorted(map(placed, rows), key=lambda row: (not row.place, row.place))
     return Standings(
-        tuple(name.replace("_", " ") for name in measures),
-        ranking.lowest_wins,
-        bool(ranking.uncertainty),
-        len(order),
-        tuple(ranked),
+        measures=tuple(name.replace("_", " ") for name in measures),
+        lowest_wins=ranking.lowest_wins,
+        uncertain=bool(ranking.uncertainty),
+        entrants=len(order),
+        rows=tuple(ranked),
     )
 
 

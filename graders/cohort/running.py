@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graders.cohort.fingerprints import content_of, digest
-from graders.cohort.handin import Handin, read_handin
-from graders.cohort.platforms import Intake
+from graders.cohort.importing.handin import Handin, read_handin
+from graders.cohort.importing.platforms import ClassDownload
+from graders.cohort.importing.students import Student
 from graders.cohort.store import Store
-from graders.cohort.students import Student
 from graders.errors import UsageError
 from graders.intake.recognise import OR_PATH, recognise
 from graders.intake.upload import Upload
@@ -23,7 +23,7 @@ from graders.workers.worker import Job, JobResult, Setup
 _VOTES, _MOST_TRIED = 5, 40
 
 
-def recognise_class(intake: Intake, source: Path) -> Path:
+def recognise_class(intake: ClassDownload, source: Path) -> Path:
     """The spec that most of a few submissions are for. One stray upload decides nothing."""
     specs = available_specs(source)
     votes: Counter[Path] = Counter()
@@ -45,14 +45,16 @@ def recognise_class(intake: Intake, source: Path) -> Path:
 
 
 class ClassRunner(NamedTuple):
-    intake: Intake
+    """Assesses the submissions of a download that have no stored run yet."""
+
+    intake: ClassDownload
     setup: Setup
     # Of the spec, the options and the grader.
     fingerprint: str
     store: Store
 
     def identified(self, students: Sequence[Student]) -> tuple[Student, ...]:
-        """With the fingerprints of their files and of the run that they need."""
+        """The students, with the fingerprints of their files and of the run that they need."""
         return tuple(
             self._read(each, handin)[0] if handin else each for each, handin in self._of(students)
         )
@@ -76,7 +78,7 @@ class ClassRunner(NamedTuple):
                 if now.run != student.run:
                     upload = "The files changed during grading. Run the command again."
                 if isinstance(upload, Upload):
-                    yield Job(student.run, upload, student.signature)
+                    yield Job(run=student.run, upload=upload, student=student.signature)
                 else:
                     refusal = Assessment(handin.label, ungraded=upload)
                     keep(student.run, JobResult(refusal, retry=now.run != student.run))

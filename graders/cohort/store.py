@@ -6,9 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from graders.cohort.json_records import from_json, to_json
-from graders.cohort.roster import Roster, read_roster
-from graders.cohort.students import Student
+from graders.cohort.importing.handin import Platform
+from graders.cohort.importing.roster import Roster, read_roster
+from graders.cohort.importing.students import Student
+from graders.cohort.records import from_json, to_json
 from graders.errors import UsageError
 from graders.files import read_text, write_atomically
 from graders.report.overview import Grade
@@ -27,7 +28,7 @@ class Course(NamedTuple):
     students: tuple[Student, ...] = ()
     # A fingerprint of its text.
     spec_text: str = ""
-    platform: str = ""
+    platform: Platform = Platform.NONE
     # Codes that `--confirm` charges for everyone.
     confirm: frozenset[str] = frozenset()
     column: str = ""
@@ -35,12 +36,16 @@ class Course(NamedTuple):
 
 
 class Saved(NamedTuple):
+    """The content of `state/class.json`. The grades are those that were last written."""
+
     format: int
     course: Course
     grades: tuple[Grade, ...] = ()
 
 
 class Store:
+    """The paths in a results folder, and the reading and writing of its state."""
+
     def __init__(self, folder: Path, scratch: Path | None = None) -> None:
         """With `scratch`, new runs go there, and the folder is only read."""
         self.folder = folder
@@ -81,7 +86,9 @@ class Store:
         )
 
     def save(self, course: Course, grades: Collection[Grade]) -> None:
-        write_atomically(self._saved, to_json(Saved(FORMAT, course, tuple(grades))))
+        write_atomically(
+            self._saved, to_json(Saved(format=FORMAT, course=course, grades=tuple(grades)))
+        )
 
     def kept_gradebook(self) -> Roster | None:
         return read_roster(self.blank_gradebook) if self.blank_gradebook.exists() else None
@@ -95,16 +102,17 @@ class Store:
         write_atomically(self._runs[0] / f"{run}.json", to_json(outcome))
 
     def is_done(self, run: str) -> bool:
+        """Whether the run is stored whole, and need not be tried again."""
         stored = self._read(run)
-        return stored is not None and not stored.get("retry")
+        return stored is not None and not stored.retry
 
     def assessment(self, run: str) -> Assessment:
-        try:
-            return from_json(JobResult, self._read(run)).assessment
-        except ValueError:
+        if (stored := self._read(run)) is None:
             raise UsageError(
-                f"A run is missing from {self._runs[-1]}. Run `grade class` again."
-            ) from None
+                f"{self._runs[-1] / run}.json is missing or damaged. "
+                "Run `grade class` again, which makes it anew."
+            )
+        return stored.assessment
 
     def tidy(self, runs: Collection[str]) -> None:
         """Remove the other runs, and what a killed command left half written."""
@@ -115,8 +123,8 @@ class Store:
             with suppress(OSError):
                 path.unlink()
 
-    def _read(self, run: str) -> dict[str, object] | None:
+    def _read(self, run: str) -> JobResult | None:
         for folder in self._runs:
-            with suppress(OSError, ValueError, TypeError):
-                return dict(json.loads((folder / f"{run}.json").read_bytes()))
+            with suppress(OSError, ValueError):
+                return from_json(JobResult, json.loads((folder / f"{run}.json").read_bytes()))
         return None

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from graders.cohort.changes import Change, signed
 from graders.cohort.publish import Results
 from graders.report.layout import Line, Span, cells, clipped, paragraph
-from graders.report.overview import GRADED, MISSING, UNGRADED, Overview, Standings
+from graders.report.overview import Overview, Standings, Status
 from graders.text import amount, counted
 
 _MOST_MISTAKES = 3
@@ -23,9 +23,9 @@ def summary_lines(results: Results) -> Iterator[Line]:
         "Common mistakes",
         [(f"{len(each.students):>4}  {each.code}".rstrip(), each.headline) for each in common],
     )
-    ungraded = [each for each in overview.grades if each.status == UNGRADED]
+    ungraded = [each for each in overview.grades if each.status == Status.UNGRADED]
     yield from _section("Ungraded", [("", f"{each.name}: {each.reason}") for each in ungraded])
-    missing = [each.name for each in overview.grades if each.status == MISSING]
+    missing = [each.name for each in overview.grades if each.status == Status.MISSING]
     yield from _section("Not handed in", [("", "; ".join(missing))] if missing else [])
     flags = [f"{each.name}: {flag}" for each in overview.grades for flag in each.flags]
     yield from _section("To check", [("", flag) for flag in flags])
@@ -42,7 +42,7 @@ def _counts(overview: Overview) -> Iterator[Line]:
         f"{overview.title}: {counted(len(overview.grades), 'student')}{origin}", style="bold"
     )
     statuses = overview.statuses
-    told = [f"{statuses[each]:,} {each}" for each in (GRADED, UNGRADED, MISSING) if statuses[each]]
+    told = [f"{statuses[each]:,} {each}" for each in Status if statuses[each]]
     averages = ", ".join(f"{name} {amount(n)}" for name, n in overview.averages.items())
     scores = f" Out of {amount(overview.points)}: {averages}." if averages else ""
     yield from paragraph(f"{', '.join(told)}.{scores}")
@@ -78,7 +78,7 @@ def _standings(standings: Standings) -> Iterator[Line]:
         padded = [gap + text for gap, text in zip(gaps, texts, strict=True)]
         padded[1] = texts[1] + gaps[1]
         line = "  ".join(padded).rstrip()
-        style = "dim" if not number or remark else "bold" * bool(texts[-1])
+        style = "dim" if not number or remark else "bold" if texts[-1] else ""
         yield [Span(f"{line}  {remark}".rstrip(), style)]
 
 

@@ -5,11 +5,19 @@ from collections.abc import Mapping
 from statistics import fmean, median
 from typing import NamedTuple
 
+from graders.labels import Label
 from graders.report.marks import visible
 from graders.text import amount, shorten
 
-GRADED, UNGRADED, MISSING = "graded", "ungraded", "missing"
 _BANDS = 10
+
+
+class Status(Label):
+    """Whether a student has a score, handed in work that has none, or handed in nothing."""
+
+    GRADED = "graded"
+    UNGRADED = "ungraded"
+    MISSING = "missing"
 
 
 class Grade(NamedTuple):
@@ -17,7 +25,7 @@ class Grade(NamedTuple):
 
     key: str
     name: str
-    status: str
+    status: Status
     id: str = ""
     email: str = ""
     score: float | None = None
@@ -45,6 +53,8 @@ class Grade(NamedTuple):
 
 
 class Mistake(NamedTuple):
+    """A finding without what is one student's own, and the keys of all who have it."""
+
     summary: str
     part: str
     expected: str | None
@@ -64,6 +74,8 @@ class Mistake(NamedTuple):
 
 
 class Standing(NamedTuple):
+    """One student's row in a ranking."""
+
     key: str
     name: str
     figures: tuple[float | None, ...]
@@ -74,6 +86,8 @@ class Standing(NamedTuple):
 
 
 class Standings(NamedTuple):
+    """A class, ranked by a measure."""
+
     # The first decides. If `uncertain`, the last is the uncertainty.
     measures: tuple[str, ...]
     lowest_wins: bool
@@ -84,8 +98,10 @@ class Standings(NamedTuple):
     @property
     def rule(self) -> str:
         best = "lowest" if self.lowest_wins else "highest"
-        doubt = f" Places within about twice the {self.measures[-1]} could be luck."
-        return f"The {best} {self.measures[0]} wins.{doubt * self.uncertain}"
+        rule = f"The {best} {self.measures[0]} wins."
+        if self.uncertain:
+            rule += f" Places within about twice the {self.measures[-1]} could be luck."
+        return rule
 
     def cells(self, row: Standing) -> list[str]:
         """With enough digits that figures which decide a place do not look alike."""
@@ -97,6 +113,8 @@ class Standings(NamedTuple):
 
 
 class Overview(NamedTuple):
+    """Everything that is told about a class as a whole."""
+
     title: str
     points: float
     platform: str

@@ -24,8 +24,8 @@ _SPARE_SECONDS = 30
 _Replies = queue.SimpleQueue[tuple["_Worker", JobResult | None]]
 
 
-def patience(spec: Spec) -> float:
-    """Longer than the engine's own limits let any submission take."""
+def job_timeout(spec: Spec) -> float:
+    """The seconds after which a worker counts as stuck: more than the spec lets any job take."""
     builds = max(len(toolchain.build) for toolchain in spec.toolchains)
     return 3 * spec.limits.budget + builds * BUILD_LIMITS.budget + _SPARE_SECONDS
 
@@ -33,14 +33,17 @@ def patience(spec: Spec) -> float:
 def assess_all(
     setup: Setup, jobs: Iterable[Job], most_workers: int, done: Callable[[Job, JobResult], None]
 ) -> None:
-    """Jobs are taken only as workers fall free, so that few uploads are in memory at once."""
+    """Assess every job, and call `done` with each result as it comes.
+
+    Jobs are taken only as workers fall free, so that few uploads are in memory at once.
+    """
     replies: _Replies = queue.SimpleQueue()
     workers: list[_Worker] = []
-    allowed = patience(setup.spec)
+    timeout = job_timeout(setup.spec)
 
     def collect() -> None:
-        for late in (each for each in workers if each.job and each.waited > allowed):
-            late.kill(f"Grading it did not end within {allowed:g} s.")
+        for late in (each for each in workers if each.job and each.waited > timeout):
+            late.kill(f"Grading it did not end within {timeout:g} s.")
         try:
             worker, outcome = replies.get(timeout=0.25)
         except queue.Empty:
@@ -49,10 +52,10 @@ def assess_all(
         if outcome is None:
             workers.remove(worker)
             worker.kill()
-            worker.dismiss()
+            worker.close_input()
             worker.wait()
         if job:
-            reason = f"{worker.fate} Run the command again, or grade this one alone."
+            reason = f"{worker.failure_reason} Run the command again, or grade this one alone."
             done(
                 job, outcome or JobResult(Assessment(job.upload.label, ungraded=reason), retry=True)
             )
@@ -70,16 +73,18 @@ def assess_all(
             collect()
     finally:
         for worker in workers:
-            worker.dismiss()
+            worker.close_input()
         for worker in workers:
             worker.wait()
 
 
 class _Worker:
+    """The grader's end of a worker process. A thread passes its results on to `replies`."""
+
     def __init__(self, setup: Setup, replies: _Replies, core: int | None) -> None:
         self.job: Job | None = None
         self.core = core
-        self.fate = "The process that was grading it ended early."
+        self.failure_reason = "The process that was grading it ended early."
         self._since = time.monotonic()
         program = (
             f"import sys; sys.path[:] = {list(filter(None, sys.path))!a}; "
@@ -96,7 +101,7 @@ class _Worker:
         if core is not None:  # Before it is told the setup, and so before it starts any other.
             keep_on(core, self._process.pid)
         assert self._process.stdin and self._process.stdout
-        self._orders, self._outcomes = self._process.stdin, self._process.stdout
+        self._requests, self._results = self._process.stdin, self._process.stdout
         self._unsent: list[object] = [setup]
         threading.Thread(target=self._listen, args=(replies,), daemon=True).start()
 
@@ -111,18 +116,18 @@ class _Worker:
     def give(self, job: Job) -> None:
         self.job, self._since = job, time.monotonic()
         with suppress(OSError):  # If it has died, the listener says so.
-            for order in (*self._unsent, job):
-                pickle.dump(order, self._orders)
-            self._orders.flush()
+            for request in (*self._unsent, job):
+                pickle.dump(request, self._requests)
+            self._requests.flush()
         self._unsent = []
 
-    def kill(self, fate: str = "") -> None:
-        self.fate = fate or self.fate
+    def kill(self, failure_reason: str = "") -> None:
+        self.failure_reason = failure_reason or self.failure_reason
         self._process.kill()
 
-    def dismiss(self) -> None:
+    def close_input(self) -> None:
         with suppress(OSError):
-            self._orders.close()
+            self._requests.close()
 
     def wait(self) -> None:
         try:
@@ -133,8 +138,8 @@ class _Worker:
 
     def _listen(self, replies: _Replies) -> None:
         try:
-            with self._outcomes, suppress(EOFError, OSError, pickle.UnpicklingError):
+            with self._results, suppress(EOFError, OSError, pickle.UnpicklingError):
                 while True:
-                    replies.put((self, pickle.load(self._outcomes)))
+                    replies.put((self, pickle.load(self._results)))
         finally:
             replies.put((self, None))

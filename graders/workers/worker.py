@@ -1,6 +1,6 @@
 """A process that assesses one upload after another, on one warm launcher.
 
-Orders come pickled on stdin, and outcomes leave on stdout. When stdin ends, because the grader is
+Requests come pickled on stdin, and results leave on stdout. When stdin ends, because the grader is
 done, stopped or killed, the worker ends its run and leaves.
 """
 
@@ -23,25 +23,31 @@ from graders.spec.model import Spec
 
 
 class Setup(NamedTuple):
+    """What all jobs share. A worker gets it once, before its first job."""
+
     spec: Spec
     settings: Settings
     portable: bool = False
 
 
 class Job(NamedTuple):
+    """One upload to assess. `run` names its result, and `student` is the name for its header."""
+
     run: str
     upload: Upload
     student: str
 
 
 class JobResult(NamedTuple):
+    """What a job gave. A results folder stores one for each run."""
+
     assessment: Assessment
     # The machine or the grader was at fault, so the next command tries again.
     retry: bool = False
 
 
 def serve() -> None:
-    orders, outcomes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    requests, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # A referee's own prints and reads must not reach the pipes.
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
@@ -49,7 +55,7 @@ def serve() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with suppress(KeyboardInterrupt, BrokenPipeError, EOFError):
-            _work(pickle.load(orders), orders, outcomes)
+            _work(pickle.load(requests), requests, results)
     except Exception:
         if os.environ.get("GRADE_DEBUG"):
             from traceback import print_exc
@@ -59,35 +65,35 @@ def serve() -> None:
         os._exit(0)  # An orderly exit would wait for the thread that reads.
 
 
-def _work(setup: Setup, orders: BinaryIO, outcomes: BinaryIO) -> None:
+def _work(setup: Setup, requests: BinaryIO, results: BinaryIO) -> None:
     jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(orders, jobs), daemon=True).start()
+    threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
     while True:
         with closing(open_launcher(setup.portable)) as launcher:
             try:
-                if not _assess_jobs(setup, launcher, jobs, outcomes):
+                if not _assess_jobs(setup, launcher, jobs, results):
                     return
             except (KeyboardInterrupt, BrokenPipeError):
                 signal.signal(signal.SIGTERM, signal.SIG_IGN)  # Let the launcher clear up.
                 return
 
 
-def _listen(orders: BinaryIO, jobs: "queue.SimpleQueue[Job | None]") -> None:
+def _listen(requests: BinaryIO, jobs: "queue.SimpleQueue[Job | None]") -> None:
     with suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
-            jobs.put(pickle.load(orders))
+            jobs.put(pickle.load(requests))
     _thread.interrupt_main(signal.SIGTERM)
     jobs.put(None)
 
 
 def _assess_jobs(
-    setup: Setup, launcher: Launcher, jobs: "queue.SimpleQueue[Job | None]", outcomes: BinaryIO
+    setup: Setup, launcher: Launcher, jobs: "queue.SimpleQueue[Job | None]", results: BinaryIO
 ) -> bool:
-    """True after a fault, which may have broken the launcher for the next student too."""
+    """Assess jobs until they end, or until a fault. True after a fault: replace the launcher."""
     while job := jobs.get():
         outcome = _assess(setup, job, launcher)
-        pickle.dump(outcome, outcomes)
-        outcomes.flush()
+        pickle.dump(outcome, results)
+        results.flush()
         if outcome.retry:
             return True
     return False

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from datetime import datetime
 
-from graders.cohort.download import Download
-from graders.cohort.handin import Handin, Identity
-from graders.cohort.times import read_time
+from graders.cohort.importing.download import Download
+from graders.cohort.importing.handin import Handin, Identity, Platform
+from graders.cohort.importing.times import read_time
 from graders.errors import UsageError
 from graders.text import decode, listed
 
@@ -75,7 +75,10 @@ def read_brightspace(download: Download) -> tuple[list[Handin], set[str]]:
         if time := read_time(found["time"]):
             known.add(found.string)
             who = Identity(
-                found["name"], found["id"] or "", number=found["number"], platform="Brightspace"
+                name=found["name"],
+                id=found["id"] or "",
+                number=found["number"],
+                platform=Platform.BRIGHTSPACE,
             )
             students[who][time][found.string] = found["file"] or ""
     return [_latest(f"{who.name}_{who.number}", who, each) for who, each in students.items()], known
@@ -89,4 +92,4 @@ def _latest(label: str, who: Identity, attempts: _Attempts) -> Handin:
     earlier = {name for items in attempts.values() for name in items.values()}
     if dropped := sorted(earlier - {"", *attempts[time].values()}):
         flags.append(f"Only earlier attempts have {listed(dropped)}. The last one was graded.")
-    return Handin(label, (who,), attempts[time], time, flags=tuple(flags))
+    return Handin(label=label, students=(who,), items=attempts[time], time=time, flags=tuple(flags))

@@ -14,6 +14,8 @@ from graders.intake.upload import MOST_BYTES, MOST_FILES, Upload, read_upload, t
 
 
 class Download(Protocol):
+    """A folder or a zip, or one folder inside it."""
+
     # What lies at the top, and whether each is a folder.
     items: dict[str, bool]
 
@@ -46,6 +48,8 @@ def open_download(source: Path, leave_out: Collection[Path]) -> Iterator[Downloa
 
 
 class FolderDownload:
+    """A download that has been unpacked."""
+
     def __init__(self, root: Path, leave_out: Collection[Path]) -> None:
         self._root, self._leave_out = root.resolve(), leave_out
         theirs = {path.resolve() for path in leave_out}
@@ -84,6 +88,8 @@ class FolderDownload:
 
 
 class ZipDownload:
+    """A download that is read from its zip, so that nothing is unpacked to disk."""
+
     def __init__(
         self, archive: zipfile.ZipFile, paths: dict[tuple[str, ...], zipfile.ZipInfo]
     ) -> None:

@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 
-from graders.cohort.download import Download
-from graders.cohort.handin import CANVAS, MOODLE, Handin, Identity
+from graders.cohort.importing.download import Download
+from graders.cohort.importing.handin import Handin, Identity, Platform
 
 _CANVAS = (
     re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<number>[A-Za-z0-9]{5})_\d+_(?P<file>.+)"),
@@ -24,7 +24,9 @@ def read_canvas(download: Download) -> tuple[list[Handin], set[str]]:
     for item, is_folder in download.items.items():
         found = _CANVAS[0].fullmatch(item) or _CANVAS[1].fullmatch(item)
         if found and not is_folder:
-            students[Identity(found["name"], number=found["number"], platform=CANVAS)].append(found)
+            students[
+                Identity(found["name"], number=found["number"], platform=Platform.CANVAS)
+            ].append(found)
     # `ann_2026_10_game.py` and `bo_2026_10_game.py` only look like Canvas's: no two share a number.
     if len({who.number for who in students}) * 2 <= len(students):
         return [], set()
@@ -38,9 +40,9 @@ def read_canvas(download: Download) -> tuple[list[Handin], set[str]]:
 def read_moodle(download: Download) -> tuple[list[Handin], set[str]]:
     students: _Matches = defaultdict(list)
     for found in filter(None, map(_MOODLE.fullmatch, download.items)):
-        students[Identity(found["name"], number=found["number"] or "", platform=MOODLE)].append(
-            found
-        )
+        students[
+            Identity(found["name"], number=found["number"] or "", platform=Platform.MOODLE)
+        ].append(found)
     # Online text is a remark to the teacher, unless it is all that there is.
     handins = [
         _handin(who, [each for each in matches if each["kind"] == "file"] or matches)

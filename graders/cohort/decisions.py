@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 import yaml
 
-from graders.cohort.students import Student
+from graders.cohort.importing.students import Student
 from graders.errors import SpecError, UsageError
 from graders.files import read_text, write_atomically
 from graders.spec.model import Rubric
 from graders.spec.nodes import Node
 from graders.spec.parsing import check_format, parse_yaml
+from graders.text import amount, counted
 
 FORMAT = 1
 # As an entry's `content`: it holds whatever the student hands in.
@@ -28,23 +29,70 @@ decisions:
 """
 
 
-class Entry(NamedTuple):
-    student: str
-    content: str
+class Decision(NamedTuple):
+    """What a grader decides about a submission. Each field is a key of `decisions.yaml`."""
+
+    # Codes: proposals to charge, codes not to charge, and codes to charge without a finding.
     confirm: tuple[str, ...] = ()
     waive: tuple[str, ...] = ()
     add: tuple[str, ...] = ()
+    # Extra credits.
     award: tuple[str, ...] = ()
     deduct: float | None = None
     days_late: int | None = None
     comment: str = ""
-    # The questions of `grade review` that need not be asked again.
+    # The labels of the topics that need not be asked about again.
     checked: tuple[str, ...] = ()
+
+    @property
+    def summary(self) -> str:
+        """Such as `waive F; award 2`, or "" if it only marks something as checked."""
+        named = {"confirm": self.confirm, "waive": self.waive, "add": self.add, "award": self.award}
+        parts = [f"{verb} {' '.join(names)}" for verb, names in named.items() if names]
+        if self.deduct is not None:
+            parts.append(f"deduct {amount(self.deduct)}")
+        if self.days_late is not None:
+            parts.append(f"{counted(self.days_late, 'day')} late")
+        if self.comment:
+            parts.append("a comment")
+        return "; ".join(parts)
+
+    def disagreements(self, other: "Decision") -> list[str]:
+        """The codes that one of the two charges and the other waives."""
+        charged, charged_by_other = {*self.confirm, *self.add}, {*other.confirm, *other.add}
+        return sorted(charged & {*other.waive} | charged_by_other & {*self.waive})
+
+    def followed_by(self, later: "Decision") -> "Decision":
+        """The effect of both on the score. Where they speak of one thing, the later one stands."""
+        decided_again = {*later.confirm, *later.waive, *later.add}
+
+        def codes(earlier: tuple[str, ...], new: tuple[str, ...]) -> tuple[str, ...]:
+            return (*(code for code in earlier if code not in decided_again), *new)
+
+        return Decision(
+            confirm=codes(self.confirm, later.confirm),
+            waive=codes(self.waive, later.waive),
+            add=codes(self.add, later.add),
+            award=(*self.award, *later.award),
+            deduct=self.deduct if later.deduct is None else later.deduct,
+            days_late=self.days_late if later.days_late is None else later.days_late,
+            checked=(*self.checked, *later.checked),
+        )
+
+
+class Entry(NamedTuple):
+    """One item of the file: a decision, the work that it is about, and who made it."""
+
+    # The student's key, and the fingerprint of their files.
+    student: str
+    content: str
+    decision: Decision
     by: str = ""
+    # Where it starts in the file.
     line: int = 0
 
 
-ENTRY_KEYS = tuple(field.replace("_", " ") for field in Entry._fields if field != "line")
+ENTRY_KEYS = ("student", "content", *(key.replace("_", " ") for key in Decision._fields), "by")
 
 
 def read_decisions(
@@ -82,25 +130,26 @@ def _read_entry(node: Node, rubric: Rubric, contents: Mapping[str, str]) -> Entr
             f"Write `content: {contents.get(student) or '...'}` for the present one, "
             f"or `content: {ANY_CONTENT}`.",
         )
+    decision = _read_decision(fields, rubric)
+    if both := decision.disagreements(decision):
+        raise node.error(f"This entry both charges and waives {both[0]}.", "Remove one of them.")
+    by = fields["by"].text() if "by" in fields else ""
+    return Entry(student=student, content=content, decision=decision, by=by, line=node.line)
 
+
+def _read_decision(fields: Mapping[str, Node], rubric: Rubric) -> Decision:
     def codes(key: str) -> tuple[str, ...]:
         return fields[key].choices(rubric.codes) if key in fields else ()
 
-    if both := {*codes("waive")} & {*codes("confirm"), *codes("add")}:
-        raise node.error(f"This entry both charges and waives {min(both)}.", "Remove one of them.")
-    return Entry(
-        student,
-        content,
-        codes("confirm"),
-        codes("waive"),
-        codes("add"),
-        fields["award"].choices(rubric.extras) if "award" in fields else (),
-        fields["deduct"].number() if "deduct" in fields else None,
-        _days(fields["days late"]) if "days late" in fields else None,
-        fields["comment"].text().strip() if "comment" in fields else "",
-        fields["checked"].texts() if "checked" in fields else (),
-        fields["by"].text() if "by" in fields else "",
-        node.line,
+    return Decision(
+        confirm=codes("confirm"),
+        waive=codes("waive"),
+        add=codes("add"),
+        award=fields["award"].choices(rubric.extras) if "award" in fields else (),
+        deduct=fields["deduct"].number() if "deduct" in fields else None,
+        days_late=_days(fields["days late"]) if "days late" in fields else None,
+        comment=fields["comment"].text().strip() if "comment" in fields else "",
+        checked=fields["checked"].texts() if "checked" in fields else (),
     )
 
 
@@ -125,7 +174,8 @@ def add_decisions(path: Path, entries: Sequence[Entry]) -> None:
 def _appended(before: str, added: str, count: int, path: Path) -> str:
     had = len(_items(before, path))
     text = re.sub(r"(?m)^(decisions:) *\[ *\]", r"\1", before)
-    text += "\n" * (text[-1:] not in ("", "\n"))
+    if text and not text.endswith("\n"):
+        text += "\n"
     if parse_yaml(text, str(path), "the file").is_empty:
         text += _HEADING
     elif not had and "decisions:" not in text:
@@ -144,7 +194,8 @@ def _appended(before: str, added: str, count: int, path: Path) -> str:
 
 def _as_yaml(entry: Entry) -> str:
     lines = []
-    for key, value in zip(ENTRY_KEYS, entry, strict=False):
+    values = (entry.student, entry.content, *entry.decision, entry.by)
+    for key, value in zip(ENTRY_KEYS, values, strict=True):
         if value not in (None, "", ()):
             is_list = isinstance(value, tuple)
             lines.append(

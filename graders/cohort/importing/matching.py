@@ -6,13 +6,16 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from graders.cohort.handin import MOODLE, Identity
-from graders.cohort.roster import Person, Roster
+from graders.cohort.importing.handin import Identity, Platform
+from graders.cohort.importing.roster import Person, Roster
 from graders.text import listed, squashed
 
 
 class Match(NamedTuple):
-    """Several people are a group. With none, `doubt` says why; with some, what to check."""
+    """The people whom a hand-in belongs to. Several are a group.
+
+    With none, `doubt` says why. With some, it says what to check.
+    """
 
     people: tuple[Person, ...] = ()
     doubt: str = ""
@@ -34,6 +37,8 @@ def _ids(who: Identity) -> set[str]:
 
 
 class Directory:
+    """A roster, indexed by everything that a download may call a person."""
+
     def __init__(self, roster: Roster) -> None:
         self._platform, self._title = roster.platform, roster.sheet.path.name
         self._index: dict[tuple[str, str], list[Person]] = defaultdict(list)
@@ -88,7 +93,7 @@ class Directory:
             return found
         differs = f"In {self._title}, number {who.number} is {other}, not {who.name}"
         # Moodle numbers its groups apart from its people, so there the number proves nothing.
-        if named or who.platform == MOODLE:
+        if named or who.platform == Platform.MOODLE:
             return Match(doubt=f"{differs}, so it was not matched.")
         return found._replace(doubt=f"{differs}. It was matched by the number.")
 

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from graders.cohort.download import Download
-from graders.cohort.handin import Handin, Identity
+from graders.cohort.importing.download import Download
+from graders.cohort.importing.handin import Handin, Identity
 from graders.intake.names import split_name
 
 _PAPERWORK = re.compile(r"(?i)(roster|gradebook)\.csv|readme(\.md|\.txt)?")

@@ -5,12 +5,22 @@ from datetime import datetime
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from graders.cohort.download import Download
+from graders.cohort.importing.download import Download
 from graders.errors import UsageError
 from graders.intake.names import original_stems
 from graders.intake.upload import MOST_BYTES, MOST_FILES, Upload, too_large, unpacked
+from graders.labels import Label
 
-CANVAS, MOODLE = "Canvas", "Moodle"
+
+class Platform(Label):
+    """The system that made a download or a sheet. Plain files and a course's own list have none."""
+
+    NONE = ""
+    BLACKBOARD = "Blackboard"
+    BRIGHTSPACE = "Brightspace"
+    CANVAS = "Canvas"
+    GRADESCOPE = "Gradescope"
+    MOODLE = "Moodle"
 
 
 class Identity(NamedTuple):
@@ -23,7 +33,7 @@ class Identity(NamedTuple):
     login: str = ""
     # The platform's own number, which means nothing elsewhere.
     number: str = ""
-    platform: str = ""
+    platform: Platform = Platform.NONE
     group: str = ""
 
     @property
@@ -32,13 +42,15 @@ class Identity(NamedTuple):
         return " ".join(reversed([part.strip() for part in self.name.split(",", 1)]))
 
     def filled_from(self, other: "Identity") -> "Identity":
-        """With what only the other knows. A number stays with its platform."""
+        """This identity, with what only the other knows. A number stays with its platform."""
         numbered = self if self.number else other
-        merged = Identity(*(own or theirs for own, theirs in zip(self, other, strict=True)))
+        merged = Identity._make(own or theirs for own, theirs in zip(self, other, strict=True))
         return merged._replace(number=numbered.number, platform=numbered.platform)
 
 
 class Handin(NamedTuple):
+    """One submission in a download: whose it is, and where its files lie."""
+
     label: str
     students: tuple[Identity, ...]
     # Its items in the download. A file's value is the name that the student gave it.
@@ -66,7 +78,7 @@ def read_handin(download: Download, handin: Handin, wanted: tuple[str, ...] = ()
                 raise UsageError(f"{handin.label} holds two files named {name}. Remove one.")
         if len(files) > MOST_FILES or sum(map(len, files.values())) > MOST_BYTES:
             raise UsageError(too_large(handin.label))
-    if handin.students[0].platform == CANVAS:
+    if handin.students[0].platform == Platform.CANVAS:
         files = {_before_canvas(name, wanted, files): data for name, data in files.items()}
     return unpacked(Upload(handin.label, files, notes=tuple(notes)))
 

@@ -8,9 +8,9 @@ from contextlib import suppress
 
 import yaml
 
-from graders.cohort.download import Download
-from graders.cohort.handin import Handin, Identity
-from graders.cohort.times import read_time
+from graders.cohort.importing.download import Download
+from graders.cohort.importing.handin import Handin, Identity
+from graders.cohort.importing.times import read_time
 from graders.intake.archive import damage_reported
 
 _METADATA, _OTHER_METADATA = "submission_metadata.yml", "submission_metadata.csv"

@@ -3,30 +3,31 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from graders.cohort.download import Download, ZipDownload
-from graders.cohort.handin import CANVAS, MOODLE, Handin
-from graders.cohort.platforms import attempts, gradescope, numbered, plain
+from graders.cohort.importing.download import Download, ZipDownload
+from graders.cohort.importing.handin import Handin, Platform
+from graders.cohort.importing.platforms import attempts, gradescope, numbered, plain
 
 # Each reader gives the hand-ins that it finds, and every item that it accounts for.
-_READERS: dict[str, Callable[[Download], tuple[list[Handin], set[str]]]] = {
-    "Gradescope": gradescope.read,
-    "Blackboard": attempts.read_blackboard,
-    "Brightspace": attempts.read_brightspace,
-    MOODLE: numbered.read_moodle,
-    CANVAS: numbered.read_canvas,
+_READERS: dict[Platform, Callable[[Download], tuple[list[Handin], set[str]]]] = {
+    Platform.GRADESCOPE: gradescope.read,
+    Platform.BLACKBOARD: attempts.read_blackboard,
+    Platform.BRIGHTSPACE: attempts.read_brightspace,
+    Platform.MOODLE: numbered.read_moodle,
+    Platform.CANVAS: numbered.read_canvas,
 }
 
 
-class Intake(NamedTuple):
-    # "" for plain files and folders.
-    platform: str
+class ClassDownload(NamedTuple):
+    """A download, with its platform and the submissions that were found in it."""
+
+    platform: Platform
     download: Download
     handins: list[Handin]
     warnings: tuple[str, ...] = ()
 
 
-def take_in(download: Download) -> Intake:
-    """Every item ends in some hand-in, so that no work goes unnoticed."""
+def read_download(download: Download) -> ClassDownload:
+    """Find the submissions. Every item ends in one of them, so that no work goes unnoticed."""
     levels = [download]
     while list(levels[-1].items.values()) == [True]:
         levels.append(levels[-1].inside(*levels[-1].items))
@@ -37,18 +38,18 @@ def take_in(download: Download) -> Intake:
                 flag = f"{platform} gives no such name, so it is not known whose work this is."
                 strays = plain.read(level, [item for item in level.items if item not in known])
                 handins += [stray._replace(flags=(flag,)) for stray in strays]
-                return Intake(platform, level, _labelled_apart(handins))
+                return ClassDownload(platform, level, _labelled_apart(handins))
     # Zipping a folder wraps the class in it. A folder on disk is taken as it was named.
     if isinstance(download, ZipDownload) and len(levels[-1].items) > 1:
         download = levels[-1]
     handins = plain.read(download, list(download.items))
     if len(handins) != 1:
-        return Intake("", download, handins)
+        return ClassDownload(Platform.NONE, download, handins)
     warning = (
         f"The class has one student, {handins[0].label}. "
         "If that holds the whole class, name it in the command instead."
     )
-    return Intake("", download, handins, (warning,))
+    return ClassDownload(Platform.NONE, download, handins, (warning,))
 
 
 def _labelled_apart(handins: list[Handin]) -> list[Handin]:

@@ -18,6 +18,8 @@ _MOST_CELL_CHARACTERS = 1 << 24
 
 
 class Record(NamedTuple):
+    """One row: the line on which it starts, its tidied cells, and its text as it was saved."""
+
     line: int
     cells: tuple[str, ...]
     text: str
@@ -27,6 +29,8 @@ class Record(NamedTuple):
 
 
 class Sheet(NamedTuple):
+    """A CSV file, with all that is needed to write it back."""
+
     path: Path
     encoding: str
     separator: str
@@ -50,7 +54,7 @@ class Sheet(NamedTuple):
                 content += self.separator * (column + 1 - len(cells))
                 found = target.match(content)
                 assert found
-                quote = '"' * (found[2].startswith('"') or self.separator in values[line])
+                quote = '"' if found[2].startswith('"') or self.separator in values[line] else ""
                 end = content[found.end() :] + text[len(text.rstrip("\r\n")) :]
                 text = f"{found[1]}{quote}{values[line]}{quote}{end}"
             pieces.append(text)
@@ -73,7 +77,16 @@ def read_sheet(path: Path, likeness: Callable[[Record, Record], int]) -> Sheet |
         for header, below in zip(filled, [*filled[1:], *filled[-1:]], strict=True):
             rating = likeness(header, below), sum(map(bool, header.cells))
             if rating[0] and rating > most:
-                best, most = Sheet(path, encoding, separator, records, header), rating
+                best, most = (
+                    Sheet(
+                        path=path,
+                        encoding=encoding,
+                        separator=separator,
+                        records=records,
+                        header=header,
+                    ),
+                    rating,
+                )
     if best:
         _check_rows(best)
     return best

@@ -8,15 +8,17 @@ from datetime import datetime
 from typing import NamedTuple
 
 from graders.cohort.fingerprints import digest
-from graders.cohort.handin import Handin, Identity
-from graders.cohort.matching import Directory, Match
-from graders.cohort.roster import Person, Roster
+from graders.cohort.importing.handin import Handin, Identity
+from graders.cohort.importing.matching import Directory, Match
+from graders.cohort.importing.roster import Person, Roster
 
 _LONGEST_KEY = 60
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)")
 
 
 class Student(NamedTuple):
+    """One row of the class: a person, and what they handed in."""
+
     # Names the student's reports and decisions. It comes from the download, where it can.
     key: str
     who: Identity
@@ -34,6 +36,13 @@ class Student(NamedTuple):
     @property
     def name(self) -> str:
         return self.who.name or self.key
+
+    @property
+    def known_as(self) -> set[str]:
+        """Everything that an extension or a grader may call the student, in lower case."""
+        who = self.who
+        names = (self.key, who.name, who.spoken_name, who.id, who.email, who.login, who.number)
+        return {each.casefold() for each in names if each}
 
 
 def class_list(
@@ -73,24 +82,26 @@ def _students(
     names = [each.who.spoken_name for match in matches for each in match.people]
     for who, match in zip(handin.students, matches, strict=True):
         student = Student(
-            _key(who),
-            who,
-            handin.label,
-            handin.time,
-            handin.marked_late,
-            ", ".join(names) if sure else "",
-            (*handin.flags, *filter(None, [match.doubt])),
+            key=_key(who),
+            who=who,
+            submission=handin.label,
+            time=handin.time,
+            marked_late=handin.marked_late,
+            signature=", ".join(names) if sure else "",
+            flags=(*handin.flags, *filter(None, [match.doubt])),
         )
         if not match.people:
             yield student
         for person in match.people:
-            twice = [f"{person.who.name} has more than one submission."] * (claims[person] > 1)
+            flags = student.flags
+            if claims[person] > 1:
+                flags += (f"{person.who.name} has more than one submission.",)
             in_group = len(match.people) > 1
             yield student._replace(
                 key=_key(person.who) if in_group else student.key,
                 who=person.who if in_group else person.who.filled_from(who),
                 time=handin.time or person.submitted,
-                flags=(*student.flags, *twice),
+                flags=flags,
             )
 
 

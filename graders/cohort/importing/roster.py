@@ -5,9 +5,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from graders.cohort.handin import CANVAS, MOODLE, Identity
-from graders.cohort.sheets import Record, Sheet, read_sheet
-from graders.cohort.times import read_time
+from graders.cohort.importing.handin import Identity, Platform
+from graders.cohort.importing.sheets import Record, Sheet, read_sheet
+from graders.cohort.importing.times import read_time
 from graders.errors import UsageError
 from graders.text import squashed
 
@@ -29,6 +29,8 @@ _NOT_PEOPLE = (POINTS_ROW, "muted", "manualposting", "studenttest", "total", "to
 
 
 class Person(NamedTuple):
+    """One row of a roster."""
+
     who: Identity
     line: int
     # From a Moodle worksheet, since Moodle's download has no times.
@@ -36,9 +38,10 @@ class Person(NamedTuple):
 
 
 class Roster(NamedTuple):
+    """A sheet of people, and the platform that exported it."""
+
     sheet: Sheet
-    # The platform that exported it, or "".
-    platform: str
+    platform: Platform
     people: list[Person]
 
 
@@ -70,7 +73,9 @@ def read_roster(path: Path) -> Roster:
         both = f"{cell['first']} {cell['last']}".strip()
         name = both if cell["first"] and cell["last"] else cell["name"] or both
         number = re.sub(r"^\D+|[.,]0+$", "", row.cell(number_column))
-        who = Identity(name, cell["id"], cell["email"], cell["login"], number)
+        who = Identity(
+            name=name, id=cell["id"], email=cell["email"], login=cell["login"], number=number
+        )
         is_remark = row.cells[0].startswith("# ") or squashed(name) in _NOT_PEOPLE
         if squashed("".join(who)) and not is_remark and (number or not platform):
             who = who._replace(platform=platform, group=cell["group"])
@@ -95,19 +100,19 @@ def _heads_a_worksheet(row: Record, below: Record) -> bool:
     return len(dates) >= 2 and starts == [False, True]
 
 
-def _platform(sheet: Sheet, columns: dict[str, int | None]) -> tuple[str, int | None]:
+def _platform(sheet: Sheet, columns: dict[str, int | None]) -> tuple[Platform, int | None]:
     """Who exported the sheet, and the column of that platform's own numbers."""
     rows = sheet.rows
     if column_of(sheet, "lastmodifiedgrade") is not None and columns["identifier"] is not None:
-        return MOODLE, columns["identifier"]
+        return Platform.MOODLE, columns["identifier"]
     if rows and _heads_a_worksheet(sheet.header, rows[0]):
         columns["name"] = 1 if columns["name"] is None else columns["name"]
-        return MOODLE, 0
+        return Platform.MOODLE, 0
     number, section = column_of(sheet, "id"), column_of(sheet, "section")
     has_points = any(POINTS_ROW in squashed(row.text) for row in rows[:3])
     # A course's own list may have these columns too, with the institution's ids.
     is_export = has_points or any(re.search(r"\(\d+\)$|^SIS ", each) for each in sheet.header.cells)
     if number is not None and section is not None and is_export:
-        return CANVAS, number
+        return Platform.CANVAS, number
     columns["id"] = columns["identifier"] if columns["id"] is None else columns["id"]
-    return "", None
+    return Platform.NONE, None
