@@ -4,14 +4,19 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from graders.api import grade
-    from graders.checks.game import Game
+    from graders.checks.referee import Game
     from graders.errors import GradeError
     from graders.score.report import Report
 
 __all__ = ["Game", "GradeError", "Report", "__version__", "grade"]
 __version__ = "0.1.0"
 
-_HOMES = {"grade": "api", "GradeError": "errors", "Game": "checks.game", "Report": "score.report"}
+_HOMES = {
+    "grade": "api",
+    "GradeError": "errors",
+    "Game": "checks.referee",
+    "Report": "score.report",
+}
 
 
 def __getattr__(name: str) -> object:

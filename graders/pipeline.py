@@ -1,31 +1,41 @@
-"""One submission's way through the stages: intake, run, judge. Scoring it is then pure."""
+"""One submission's way through the stages: intake, then the engine. Scoring it is then pure."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from graders.checks import load_spec
+from graders.checks.base import Subject
 from graders.engine.assess import assess
 from graders.errors import CannotGradeError, UsageError
 from graders.files import working_folder
 from graders.intake.recognise import recognise
 from graders.intake.submission import assemble
 from graders.intake.upload import Upload
-from graders.results import Assessment
+from graders.results import Assessment, Finding
+from graders.run.opening import open_program
 from graders.run.program import Program
 from graders.sandbox.launch import Launcher
+from graders.score.codes import could_change_score
 from graders.spec.catalog import BUNDLED, available_specs, course_folder, find_spec
-from graders.spec.model import Spec
+from graders.spec.model import Case, Spec
 from graders.spec.toolchains import command_toolchain
 from graders.spec.words import read_words
 
 
 class Settings(NamedTuple):
+    """How a submission is graded, beyond what its spec says."""
+
     seed: int = 0
     student: str = ""
     require_sandbox: bool = False
     # Folders that student code must not read, even if they lie among the system's.
     secret_folders: Sequence[Path] = ()
+    # Leave out no case, as is needed once a grader has waived the code that settled the score.
+    run_every_case: bool = False
+    # Lines that a grader has given for a referee to type.
+    answers: tuple[str, ...] = ()
 
 
 def choose_spec(wanted: str | None, upload: Upload, path: Path) -> Spec:
@@ -42,7 +52,7 @@ def with_options(spec: Spec, words: Path | None = None, command: str | None = No
             raise UsageError(f"{spec.name} uses no word list, so leave out --words.")
         spec = spec._replace(words=read_words(words, like=spec.words))
     if command is not None:
-        if any(case.call for case in spec.cases):
+        if any(case.check.code for case in spec.cases):
             raise UsageError(f"{spec.name} calls Python functions, so leave out --run.")
         spec = spec._replace(toolchains=(command_toolchain(command),))
     return spec
@@ -54,14 +64,16 @@ def assess_upload(spec: Spec, upload: Upload, launcher: Launcher, settings: Sett
     course = course_folder()
     secrets = [spec.folder, BUNDLED, working_folder(), *settings.secret_folders]
     secrets += filter(None, [upload.folder, course and course.parent])
+
+    def matters(case: Case, findings: Sequence[Finding]) -> bool:
+        return settings.run_every_case or could_change_score(spec, case, findings)
+
     try:
-        program = Program(submission, spec.limits, launcher, secrets)
-        try:
+        with closing(open_program(submission, launcher, secrets)) as program:
             if settings.require_sandbox:
                 _require_sandbox(program)
-            return assess(spec, program, settings.seed, settings.student)
-        finally:
-            program.close()
+            subject = Subject(spec, program, settings.seed, answers=settings.answers)
+            return assess(subject, matters, settings.student)
     except CannotGradeError as error:
         return Assessment(upload.label, notes=submission.notes, ungraded=str(error))
     except OSError as error:

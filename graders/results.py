@@ -1,4 +1,8 @@
-"""The judge's results: findings, the outcome of each case, and the `Assessment` of the whole."""
+"""What grading a submission finds, before any of it has a price.
+
+An `Assessment` is stored by a class run, so a rubric can score it again without another run. The
+names of the fields here are those of the stored files: add to them, and rename none.
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -36,7 +40,18 @@ class Row(NamedTuple):
     omitted: int = 0
 
 
+class Given(NamedTuple):
+    """Something that a run was given, such as its input or a file, so that it can be run again."""
+
+    name: str
+    # The first lines, and how many more there are.
+    lines: tuple[str, ...]
+    omitted: int = 0
+
+
 class Finding(NamedTuple):
+    """One thing that is wrong, with its evidence. A rubric prices it by its `kind`."""
+
     kind: str
     summary: str
     hint: str = ""
@@ -52,31 +67,41 @@ class Finding(NamedTuple):
     actual: str | None = None
     # A compiler's or run-time's own words.
     detail: str = ""
-    # Findings with the same cause are told once.
-    cause: str = ""
-    # The parts whose findings this one may supersede.
+    given: tuple[Given, ...] = ()
+    # The parts that it is about, where those are more than `part`.
     covers: tuple[str, ...] = ()
-    # A mild reading, which falls away if its part is found to misbehave.
-    tentative: bool = False
+    # If set, no case asked about it, and it counts only in a rubric that has a code for this kind.
+    only_with: str = ""
     hidden: bool = False
 
 
 class CaseResult(NamedTuple):
+    """One row of a report. A case of the spec gives one of these, or several."""
+
     name: str
     outcome: Outcome
     reason: str = ""
     part: str = ""
     call: str = ""
     extra: str = ""
+    # What it is worth. The scorer works that out anew, from the spec and `share`.
     points: float = 0.0
     hidden: bool = False
     # Skipped through the submission's fault, so its points are lost.
     blocked: bool = False
     dialogue: tuple[Row, ...] = ()
+    given: tuple[Given, ...] = ()
+    # Where a case gives several results: that case's name, and this one's part of its points.
+    case: str = ""
+    share: float = 1.0
+    # Skipped only to save time, as no outcome of it could have changed the score.
+    not_run: bool = False
+    # What the case also showed: a finding that has an `only_with`.
+    aside: Finding | None = None
 
 
 class Assessment(NamedTuple):
-    """All that was observed. A rubric can score it again without another run."""
+    """All that was observed of one submission."""
 
     label: str
     findings: tuple[Finding, ...] = ()
@@ -89,3 +114,5 @@ class Assessment(NamedTuple):
     seed: int = 0
     # Why no grade can be given, if none can.
     ungraded: str = ""
+    # The measures that hidden cases recorded.
+    hidden_measures: tuple[str, ...] = ()

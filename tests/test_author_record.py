@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from graders.author import spec_text
 from graders.checks import load_spec
 from graders.cli.main import main
+from graders.run.request import StandIn
 from graders.spec.parsing import parse_yaml
 
 SPEC = """\
@@ -81,7 +82,7 @@ def test_the_rest_of_the_file_stays_as_it_is(record, spec, newline, encoding):
 )
 def test_any_layout_takes_a_case(record, spec, text):
     spec.write_text(text)
-    assert record("print('  indented')").transcript[0].output == "  indented\n"
+    assert record("print('  indented')").check.turns[0].output == "  indented\n"
     remaining = iter(spec.read_text().split("\n"))
     assert all(line in remaining for line in text.split("\n"))
 
@@ -97,28 +98,29 @@ def test_any_text_reads_back_as_it_was(text, step):
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
-        ("return 'no: #5'", {"returns": ("no: #5",), "transcript": None}),
-        ("return {1: ('a', None)}", {"returns": ({1: ("a", None)},), "tolerance": 0}),
+        ("return 'no: #5'", {"returns": ("no: #5",)}),
+        ("return {1: ('a', None)}", {"returns": ({1: ("a", None)},), "tolerance": None}),
         ("return [1 / 3]", {"returns": ([1 / 3],), "tolerance": 1e-6}),
         ("raise KeyError", {"raises": "KeyError", "returns": ()}),
     ],
 )
 def test_a_call_is_recorded_with_its_result(record, body, expected):
     case = record(f"def f(x): {body}", "--call", "f({'a': 1})")
-    assert {key: getattr(case, key) for key in expected} == expected
+    assert {key: getattr(case.check.invocation, key) for key in expected} == expected
+    assert case.check.player.turns == ()
 
 
 def test_arguments_placeholders_and_the_end_of_input(record):
     program = "import sys\nprint('\\033[1m✓\\033[0m OKAY', sys.argv[1:], sys.stdin.read().split())"
     case = record(program, "--arg=-v", "--arg", "a, b", typed="x\n", name="odd: #1")
-    assert (case.name, case.args) == ("odd: #1", ("-v", "a, b"))
-    assert case.transcript == (("", "x"), ("", "^D"), ("TICK OKAY ['-v', 'a, b'] ['x']\n", None))
+    assert (case.name, case.check.invocation.args) == ("odd: #1", ("-v", "a, b"))
+    assert case.check.turns == (("", "x"), ("", "^D"), ("TICK OKAY ['-v', 'a, b'] ['x']\n", None))
 
 
 def test_a_compiled_reference(record):
     need_tool("gcc")
     program = '#include <stdio.h>\nint main() { printf("? "); printf("%c\\n", getchar()); }'
-    assert record(program, typed="q\n", file="main.c").transcript == (("? ", "q"), ("q\n", None))
+    assert record(program, typed="q\n", file="main.c").check.turns == (("? ", "q"), ("q\n", None))
 
 
 def test_chance_is_refused_unless_it_is_given(record):
@@ -130,7 +132,8 @@ def test_chance_is_refused_unless_it_is_given(record):
     said = record(program, "--call", "play()")
     assert "fails this case when it is played again" in said
     assert "call: play()" in said
-    assert record(program, "--call", "play()", "--given", "roll=6").given == {"roll": 6}
+    case = record(program, "--call", "play()", "--given", "roll=6")
+    assert case.check.invocation.stand_ins == (StandIn("roll", 6),)
 
 
 @pytest.mark.parametrize(

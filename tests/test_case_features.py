@@ -310,3 +310,65 @@ def test_avoid_checks_the_whole_of_a_program_that_has_no_calls(custom):
     spec = "cases: {runs: {transcript: '1'}}\nrules: {advanced: {avoid: lambda}}\n"
     (finding,) = custom(spec, "x = 1\nprint((lambda: x)())\n").findings
     assert (finding.summary, finding.place.line) == ("The program uses a lambda.", 2)
+
+
+@pytest.mark.parametrize("then", ["", "input()"])
+def test_output_past_the_limit_fails_even_if_the_program_goes_on(custom, then):
+    spec = f'cases:\n  a: {{transcript: "hello\\n{"<<x>>" if then else ""}"}}\n'
+    report = custom(spec, f"print('hello')\nprint('x' * 300000)\n{then}")
+    assert (report.score, report.findings[0].place.line) == (0, 2)
+    assert "more than 256 KB" in report.findings[0].summary
+
+
+@pytest.mark.parametrize(
+    "value",
+    ["(1, " * 90 + "None" + ")" * 90, "{1: " * 35 + "2j" + "}" * 35, f"({'0,' * 100_001})"],
+    ids=["deep", "deep dictionary", "long"],
+)
+def test_a_large_value_is_compared(custom, value):
+    spec = f"limits: {{cpu: 5 s}}\ncases:\n  a:\n    call: f()\n    returns: {value}\n"
+    assert custom(spec, f"def f(): return {value}").score == 1
+
+
+def test_a_value_too_large_to_send_is_refused_with_the_limit(custom):
+    with pytest.raises(SpecError, match="100 levels"):
+        custom(f"cases:\n  a:\n    call: f()\n    returns: {'(1, ' * 120}0{')' * 120}\n", "")
+
+
+def test_a_list_that_holds_itself_is_not_said_to_be_no_list(custom):
+    program = "def f():\n    a = []\n    a.append(a)\n    return a"
+    [finding] = custom("cases:\n  a: {call: f(), returns: [1]}\n", program).findings
+    assert finding.summary == "f() returns the wrong value."
+
+
+@pytest.mark.parametrize("call", ["len(pets)", "(lambda f: f(pets))(len)", "max(map(len, pets))"])
+def test_a_built_in_around_the_students_names_is_not_asked_of_them(custom, call):
+    assert custom(f"cases:\n  a: {{call: '{call}', returns: 3}}\n", "pets = ['cat'] * 3").passed
+
+
+def test_a_built_in_alone_is_the_function_that_they_must_write(custom):
+    assert (
+        "max() is missing" in custom("cases:\n  a: {call: 'max(1, 2)'}\n", "").findings[0].summary
+    )
+
+
+def test_a_hidden_case_is_not_told_under_a_visible_ones_words(custom):
+    spec = "cases:\n  a: {call: f(1), returns: 1}\n  b: {call: f(2), returns: 9, hidden: true}\n"
+    for visible in ("1.0", "2"):
+        report = custom(spec, f"def f(n):\n    return {visible} if n == 1 else 5")
+        assert [(f.cases, f.hidden) for f in report.findings] == [(("a",), False), (("b",), True)]
+
+
+@pytest.mark.parametrize(("printed", "points"), [("n: 5", 1), ("LABELNUM", 1), ("n: five", 0)])
+def test_placeholders_with_nothing_between_them(custom, printed, points):
+    spec = """
+    placeholders: {LABEL: {match: '[^0-9]*'}, NUM: {match: '[0-9]+'}}
+    cases: {a: {transcript: LABELNUM}}
+    """
+    assert custom(spec, f"print({printed!r})").score == points
+
+
+@pytest.mark.parametrize(("value", "points"), [("4.0", 1), ("4", 1), ("4.000000000000001", 0)])
+def test_a_tolerance_of_zero_lets_a_float_stand_for_a_whole_number(custom, value, points):
+    spec = "cases:\n  a: {call: f(), returns: 4, tolerance: 0}\n"
+    assert custom(spec, f"def f(): return {value}").score == points

@@ -11,6 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import charset_normalizer
 import pexpect
 import ptyprocess
 import pytest
@@ -89,7 +90,7 @@ class Grader:
         if who.startswith("ordinary") and os.geteuid() == 0:
             self.python, self.user = shutil.which("python3", path=os.defpath), ORDINARY_USER
             need(self.python, "a system Python that an ordinary user can run")
-            for module in (yaml, pexpect, ptyprocess):
+            for module in (yaml, pexpect, ptyprocess, charset_normalizer):
                 shutil.copytree(Path(module.__file__).parent, yard / "lib" / module.__name__)
             self.package = shutil.copytree(ROOT / "graders", yard / "lib/graders")
             self.env["PYTHONPATH"] = str(yard / "lib")
@@ -317,7 +318,7 @@ def test_memory_that_processes_share_is_counted_once(grader):
 def test_an_exhausted_budget_gives_no_grade_and_no_penalty(custom):
     spec = "limits: {budget: 0.3 s}\n" + SAYS_OK
     report = custom(spec, "import select\nselect.select([], [], [], 3)\nprint('ok')")
-    assert (report.status, report.cases[0].outcome) == ("ungraded", "inconclusive")
+    assert (report.status, report.cases[0].not_run) == ("ungraded", True)
     assert "budget" in report.reason
 
 
@@ -372,7 +373,7 @@ def test_a_link_left_in_place_of_an_output_file_is_not_followed(custom, tmp_path
         r"""b'{"end": {"how": "finished"}}\n'""",
         r"b'[' * 100000 + b'\n'",
         "b'x' * 20_000_000",
-        r"""b'{"origins": [], "given_used": false, "end": {"how": "finished"}}\n'""",
+        r"""b'{"origins":[],"stand_in_used":false,"end":{"kind":"finished","results":[]}}\n'""",
         r"__import__('pickle').dumps(4) + b'\n'",
     ],
 )

@@ -15,7 +15,7 @@ from graders.report.marks import marked, visible
 from graders.results import Assessment, Finding
 from graders.sandbox.channel import BadMessageError, Message, decode_message
 from graders.sandbox.child.values import encode
-from graders.sandbox.recording import Step
+from graders.sandbox.recording import Exchange
 from graders.score.decisions import Decisions
 from graders.score.rubric import score
 from graders.text import printable
@@ -47,7 +47,7 @@ def test_the_differ_finds_nothing_exactly_when_the_normalised_texts_are_equal(
         at = data.draw(st.integers(0, len(changed)))
         changed[at : at + data.draw(st.integers(0, 1))] = data.draw(texts)[:2]
     expected, actual = "".join(pieces), "".join(changed)
-    steps = [Step(actual, "typed" if prompted else None)]
+    steps = [Exchange(actual, "typed" if prompted else None)]
     diff = Differ(WORDLE).compare([expected], steps, [], ended=True)
     assert (not diff.differences) == (
         normalised(expected, prompted) == normalised(actual, prompted)
@@ -85,16 +85,24 @@ def test_the_score_does_not_depend_on_the_order_of_findings(found, data, confirm
 
 @given(plain_data | st.tuples(st.binary(max_size=3), st.frozensets(st.integers(), max_size=3)))
 def test_a_value_crosses_the_side_channel_unchanged(value):
-    ending = {"how": "finished", "returned": encode(value)}
-    line = json.dumps({"origins": [], "given_used": False, "end": ending}).encode()
-    assert equal(value, decode_message(line).ending.returned[0])
+    ending = {
+        "kind": "finished",
+        "results": [{"output": "", "value": encode(value), "changed": []}],
+    }
+    line = json.dumps({"origins": [], "stand_in_used": False, "end": ending}).encode()
+    assert equal(value, decode_message(line).ending.results[0].value)
 
 
-ENDING_KEYS = ["how", "errors", "message", "frames", "returned", "changed", "functions", "chatter"]
+ENDING_KEYS = ["kind", "raised", "status", "frames", "results", "functions", "printed_at"]
 tagged = st.tuples(st.sampled_from(["list", "dict", "set", "int", "float", "bytes"]), plain_data)
-endings = st.dictionaries(st.sampled_from(ENDING_KEYS), plain_data | tagged, max_size=2)
+results = tagged.map(lambda value: [{"output": "", "value": value, "changed": []}])
+endings = st.dictionaries(st.sampled_from(ENDING_KEYS), plain_data | results, max_size=2)
 messages = endings.map(
-    lambda e: {"origins": [], "given_used": True, "end": {"how": "finished", **e}}
+    lambda e: {
+        "origins": [],
+        "stand_in_used": True,
+        "end": {"kind": "finished", "results": [], **e},
+    }
 )
 
 

@@ -11,8 +11,9 @@ import pytest
 from conftest import ROOT, SAMPLES, edited, need, need_tool, run_grade, write
 
 from graders.checks import load_spec
-from graders.checks.referees import load_referee
+from graders.checks.referee import load_referee
 from graders.report.text import render
+from graders.spec.model import Referee
 from graders.spec.transcript import parse_transcript
 
 PLAYS = "cases:\n  plays:\n    referee: play\n"
@@ -20,7 +21,9 @@ ECHO = "while True:\n    print(input('> '))\n"
 
 
 def referee_module(spec, function, module="referee"):
-    package = load_referee(ROOT / "specs" / spec, function).__module__.rpartition(".")[0]
+    package = load_referee(
+        ROOT / "specs" / spec, Referee("referee", function)
+    ).__module__.rpartition(".")[0]
     return import_module(f"{package}.{module}")
 
 
@@ -89,7 +92,8 @@ def test_the_numguess_verdict_is_luck_less_than_once_in_a_million_runs():
 
     spec = load_spec(ROOT / "specs/numguess/spec.yaml")
     unreached = 0
-    for options in (case.options for case in spec.cases if case.referee == "closes"):
+    referees = [case.check.referee for case in spec.cases]
+    for options in (each.options for each in referees if each.function == "closes"):
         limit = options["limit"]
         for target in options["tries"]:
             hits = sum(lands_on(target, secret, limit) for secret in range(1, limit + 1))

@@ -75,7 +75,7 @@ def test_the_command_reports_it_with_status_2(tmp_path):
 )
 def test_however_it_was_saved(tmp_path, data):
     (tmp_path / "spec.yaml").write_bytes(data)
-    assert load_spec(tmp_path / "spec.yaml").cases[0].transcript == (("é ", "x"), ("", None))
+    assert load_spec(tmp_path / "spec.yaml").cases[0].check.turns == (("é ", "x"), ("", None))
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_values_escape_yamls_traps(tmp_path, written, value):
     path = write(
         tmp_path / "spec.yaml", f"{START}    hint: 🟢é\n    call: f()\n    returns: {written}\n"
     )
-    assert repr(load_spec(path).cases[0].returns) == repr((value,))
+    assert repr(load_spec(path).cases[0].check.invocation.returns) == repr((value,))
 
 
 def test_a_word_list_is_taken_as_it_comes(tmp_path):

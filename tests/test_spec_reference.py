@@ -2,16 +2,16 @@
 
 import inspect
 import re
-from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 from conftest import ROOT, run_grade, write
 
 from graders import Game
 from graders.author import bugs
-from graders.checks import load_spec
+from graders.checks import KINDS, load_spec
 from graders.spec import kinds, late, ranking, rubric
-from graders.spec.cases import CASE_KEYS
+from graders.spec.cases import case_keys
 from graders.spec.limits import LIMIT_KEYS, read_limits
 from graders.spec.load import IGNORE_KEYS, SPEC_KEYS
 from graders.spec.model import Comparison, Limits
@@ -37,7 +37,7 @@ def examples(language):
     ("section", "names"),
     {
         "Top level": SPEC_KEYS,
-        "Cases": CASE_KEYS,
+        "Cases": case_keys(KINDS),
         "Placeholders": PLACEHOLDER_KEYS,
         "Comparison": IGNORE_KEYS,
         "Rules": RULE_KEYS,
@@ -64,8 +64,7 @@ def test_each_list_is_whole(section, names):
 
 
 def test_each_verb_is_listed_with_its_parameters():
-    spec = SimpleNamespace(messages={}, words=())
-    game = Game(None, SimpleNamespace(spec=spec, sources={}, flags=(), memory={}), "")
+    game = Game(Mock())
 
     def spelling(name):
         if not inspect.isfunction(getattr(Game, name, None)):
@@ -93,7 +92,7 @@ def test_each_option_is_listed(command):
 
 def test_each_kind_of_bug_is_listed():
     listed = re.findall(r"^\| ([a-z ]+) \|", SECTIONS["grade verify"], re.MULTILINE)
-    assert sorted(listed) == sorted(bugs.KINDS)
+    assert sorted(listed) == sorted(bugs.BugKind)
 
 
 @pytest.mark.parametrize("example", examples("yaml"), ids=lambda text: text.split()[0])

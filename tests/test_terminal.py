@@ -1,4 +1,4 @@
-"""Runs share a pty, and nothing that one leaves on it reaches the next."""
+"""Nothing that one run does to its terminal reaches the next."""
 
 import os
 

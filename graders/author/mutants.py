@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from graders.author.bugs import DROPPED, Bug, Planter
+from graders.author.bugs import Bug, BugKind, Planter
 from graders.author.required import required_statements
 from graders.intake.submission import assemble
 from graders.intake.upload import Upload, read_upload
@@ -62,7 +62,7 @@ def mutants_of(spec: Spec, reference: Path) -> list[Mutant]:
 def _described(bug: Bug, source: str) -> tuple[int, str, str, str]:
     index = source.count("\n", 0, bug.start)
     before, after = (text.split("\n")[index].strip() for text in (source, bug.planted_in(source)))
-    is_gone = bug.kind == DROPPED and after.partition("#")[0].strip() == bug.new
+    is_gone = bug.kind is BugKind.DROPPED and after.partition("#")[0].strip() == bug.new
     return index + 1, bug.kind, before, "" if is_gone else after
 
 

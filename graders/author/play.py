@@ -1,16 +1,17 @@
 """Running a reference, just as it is graded, while a person does the typing."""
 
-import math
 import sys
 from contextlib import closing
 from pathlib import Path
 
+from graders.checks.base import Context, Subject
+from graders.checks.invocation import InvocationCheck
 from graders.compare.lines import plain
 from graders.errors import UsageError
 from graders.intake.submission import assemble
 from graders.intake.upload import read_upload
+from graders.run.opening import open_program
 from graders.run.program import Program
-from graders.run.start import Start
 from graders.sandbox.launch import Launcher
 from graders.sandbox.recording import Recording
 from graders.spec.model import END_OF_INPUT, Case, Spec
@@ -19,13 +20,15 @@ from graders.text import printable
 
 def play(spec: Spec, case: Case, reference: Path, launcher: Launcher) -> Recording:
     submission = assemble(read_upload(reference), spec)
-    with closing(Program(submission, spec.limits, launcher, [spec.folder])) as program:
+    with closing(open_program(submission, launcher, [spec.folder])) as program:
         if complaint := _build(program):
-            raise UsageError(f"{reference} does not compile. Mend it first.\n{complaint}")
-        session = program.start(Start(case, seed=0, deadline=math.inf))
+            raise UsageError(f"{reference} does not compile. Fix it first.\n{complaint}")
+        assert isinstance(case.check, InvocationCheck), "it was written with a transcript"
+        invocation, context = case.check.invocation, Context(Subject(spec, program, seed=0), case)
+        session = invocation.start(context, invocation.request(context))
         ended_input = False
         while True:
-            print(printable(plain(session.steps[-1].output)), end="", flush=True)
+            print(printable(plain(session.exchanges[-1].output)), end="", flush=True)
             if session.ending:
                 return session.finish()
             line = _typed_line()
@@ -40,11 +43,12 @@ def play(spec: Spec, case: Case, reference: Path, launcher: Launcher) -> Recordi
 
 def _build(program: Program) -> str:
     """What the compiler objects to, if anything."""
-    try:
-        failed = program.build()
-    except SyntaxError as error:
-        return f"  {error.filename}, line {error.lineno}: {error.msg}"
-    return (plain(failed.steps[-1].output).strip() or "The build failed.") if failed else ""
+    failure = program.build()
+    if failure is None:
+        return ""
+    if isinstance(failure, SyntaxError):
+        return f"  {failure.filename}, line {failure.lineno}: {failure.msg}"
+    return plain(failure.exchanges[-1].output).strip() or "The build failed."
 
 
 def _typed_line() -> str:

@@ -40,30 +40,34 @@ def observed(spec: Spec, case: Case, recording: Recording) -> Fields:
     """The keys that say what the run did."""
     ending = recording.ending
     raises = (
-        ending.errors[0] if case.call and ending.kind is ExitKind.RAISED and ending.errors else ""
+        ending.errors[0]
+        if case.check.code and ending.kind is ExitKind.RAISED and ending.errors
+        else ""
     )
     # An error raised outside the reference's code comes from a mistake in the call itself.
     if ending.kind is not ExitKind.FINISHED and not (raises and ending.frames):
         why = ": ".join(filter(None, [*ending.errors[:1], ending.message])) or ending.kind.value
         where = f" at line {ending.frames[-1].line}" if ending.frames else ""
+        culprit = "the call or the reference" if case.check.code else "the reference"
         raise UsageError(
             f"The reference did not finish, so nothing was recorded.\n  It stopped{where} with: "
-            f"{why}\n  Mend {'the call or ' * bool(case.call)}the reference, and record again."
+            f"{why}\n  Fix {culprit}, and record again."
         )
     fields = {}
     transcript = _transcript(spec, recording)
-    if transcript or not case.call:
+    if transcript or not case.check.code:
         fields["transcript"] = spec_text.as_block(transcript)
     if raises:
         fields["raises"] = raises
-    elif case.call and ending.returned:
-        if (value := spec_text.as_value(ending.returned[0])) is None:
+    elif case.check.code and ending.results:
+        returned = ending.results[0].value
+        if (value := spec_text.as_value(returned)) is None:
             raise UsageError(
-                f"The call returns {shorten(repr(ending.returned[0]))}, which a spec cannot hold. "
+                f"The call returns {shorten(repr(returned))}, which a spec cannot hold. "
                 "Record a call that gives plain data, such as one attribute or str() of it."
             )
         fields["returns"] = value
-        if _has_float(ending.returned[0]):
+        if _has_float(returned):
             fields["tolerance"] = _TOLERANCE
     return fields
 
@@ -76,7 +80,7 @@ def _has_float(value: object) -> bool:
 
 def _transcript(spec: Spec, recording: Recording) -> str:
     text = ""
-    for step in recording.steps:
+    for step in recording.exchanges:
         lines = split_lines(step.output, spec.comparison, prompted=step.typed is not None)
         text += _with_placeholders("\n".join(lines), spec.placeholders)
         if step.typed is not None:

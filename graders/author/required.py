@@ -18,9 +18,9 @@ def required_statements(spec: Spec, outline: Outline) -> Iterator[tuple[str, ast
     def statements(names: set[str]) -> set[ast.stmt]:
         return {each.node for name in names for each in outline.definitions.get(name, ())}
 
-    roots = {name for case in cases if case.call for name in _names_in(ast.parse(case.call))}
+    roots = {name for case in cases for name in _names_in(ast.parse(case.check.code))}
     top = [(file, statement) for file, tree in outline.trees.items() for statement in tree.body]
-    if any(not case.call for case in cases):
+    if any(not case.check.code for case in cases):
         # A whole program runs it all, or a driver may: only what serves extra credit is left out.
         optional = statements(reached(extras))
         own = [statement for _, statement in top if statement not in optional]

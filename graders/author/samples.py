@@ -33,7 +33,7 @@ def verdict_of(report: Report) -> frozenset[str]:
             *report.codes,
             *(f"maybe-{code}" for code in report.proposed),
             *(f"extra-{name}" for name in report.extras),
-            *[FAILING] * bool(report.lost_cases),
+            *([FAILING] if report.lost_cases else []),
         ]
     )
 

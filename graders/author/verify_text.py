@@ -34,11 +34,11 @@ def reference_remarks(spec: Spec, references: Sequence[Path]) -> Iterator[Line]:
 def rubric_remarks(spec: Spec) -> Iterator[Line]:
     """What an author may well believe to cost points, though it does not."""
     matters = [rule.name for rule in spec.rules if rule.check not in NOTE_CHECKS]
-    if spec.rubric.codes:
+    if not spec.rubric.case_points:
         matters += [kinds.SYNTAX, kinds.CRASH, kinds.HANG]
-        if any(case.transcript for case in spec.cases):
+        if any(case.check.expected_texts() for case in spec.cases):
             matters.append(kinds.WRONG_OUTPUT)
-        if any(not case.whole_program for case in spec.cases):
+        if any(not case.check.is_whole_program for case in spec.cases):
             matters += [kinds.MISSING, kinds.WRONG_VALUE, kinds.FUNCTION_CRASH]
     if free := [kind for kind in matters if not spec.rubric.covers(kind)]:
         names = listed([f"'{name}'" for name in free], "or")

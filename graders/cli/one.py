@@ -71,7 +71,7 @@ def _parser() -> Parser:
 
 def main(arguments: list[str]) -> int:
     options = _parser().parse_args(arguments)
-    with closing(open_launcher(options.portable, side_by_side=True)) as launcher:
+    with closing(open_launcher(options.portable)) as launcher:
         # Imported only now, as is all below, so that the launcher warms up meanwhile.
         from graders.cli.outputs import chosen_outputs
 

@@ -3,8 +3,9 @@
 import hashlib
 import os
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
 
@@ -52,21 +53,41 @@ def code_fingerprint(*parts: str) -> str:
 
 
 def run_fingerprint(spec: Spec, leave_out: Collection[Path], *options: object) -> str:
-    """All that can change what is observed. Costs only change how that is scored."""
-    toolchains = tuple(each._replace(support=()) for each in spec.toolchains)
-    codes = {name: code._replace(cost=0, means="") for name, code in spec.rubric.codes.items()}
+    """All that can change what is observed. Points and costs only change how that is scored.
+
+    A case's own files count through its check, which holds their content.
+    """
     observed = spec._replace(
-        path=Path(), toolchains=toolchains, rubric=Rubric(0, codes), ranking=None, late=None
+        path=Path(),
+        toolchains=tuple(each._replace(support=()) for each in spec.toolchains),
+        cases=tuple(case._replace(points=0) for case in spec.cases),
+        rubric=Rubric(0),
+        kinds=frozenset(),
+        ranking=None,
+        late=None,
     )
     paths = [path for toolchain in spec.toolchains for path in toolchain.support]
-    # A referee may read anything beside it.
-    paths += [spec.folder] * any(case.referee for case in spec.cases)
+    if any(case.check.referee for case in spec.cases):  # It may read anything beside it.
+        paths.append(spec.folder)
     others = {spec.path, *(path.resolve() for path in leave_out)} - {spec.folder}
     return digest(
         code_fingerprint(*_OBSERVING),
-        repr((observed, options, sys.version_info[:2], disabled_features())),
+        _spelled((observed, options, sys.version_info[:2], disabled_features())),
         *(part for path in paths for part in _files(path, others)),
     )
+
+
+def _spelled(value: object) -> str:
+    """As `repr`, but the same in every process, which the order of a set is not."""
+    if is_dataclass(value):
+        parts = [_spelled(getattr(value, field.name)) for field in fields(value)]
+    elif isinstance(value, set | frozenset):
+        parts = sorted(map(_spelled, value))
+    elif isinstance(value, Mapping | list | tuple):
+        parts = list(map(_spelled, value.items() if isinstance(value, Mapping) else value))
+    else:
+        return repr(value)
+    return f"{type(value).__name__}({','.join(parts)})"
 
 
 def _files(path: Path, leave_out: Collection[Path]) -> Iterator[str]:

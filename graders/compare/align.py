@@ -74,7 +74,7 @@ def _cheapest(
     best: dict[tuple[int, int], tuple[float, int, int]] = {(0, 0): (0.0, 0, 0)}
     for i in range(len(left) + 1):
         for j in range(len(right) + 1):
-            moves = [(_GAP, 1, 0)] * bool(i) + [(_GAP, 0, 1)] * bool(j)
+            moves = [(_GAP, a, b) for a, b in ((1, 0), (0, 1)) if a <= i and b <= j]
             if i and j:
                 at_prompt = prompted and (i, j) == (len(left), len(right))
                 want, got = expected[left[i - 1]], actual[right[j - 1]]

@@ -1,10 +1,9 @@
 """Compares a dialogue with the expected one, stretch by stretch between the typed lines."""
 
-import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from graders.compare.align import Pair, align, essence, similarity
@@ -13,13 +12,15 @@ from graders.compare.lines import Slots, split_lines
 from graders.compare.meaning import Meanings, data_pattern, wording_of
 from graders.compare.wording import explain_wording
 from graders.results import Row
-from graders.sandbox.recording import Step
+from graders.sandbox.recording import Exchange
 from graders.spec import kinds
-from graders.spec.model import Case, Spec
+from graders.spec.model import Spec
 from graders.spec.transcript import parse_transcript
 
 # Past this many, a dialogue has shown all that it is going to.
 _MOST_DIFFERENCES = 3000
+# A long output repeats its messages, so its start has them all.
+_MESSAGE_LINES_A_TEXT = 100
 
 
 class Diff(NamedTuple):
@@ -29,19 +30,9 @@ class Diff(NamedTuple):
     resembles: bool
 
 
-def data_of(case: Case) -> Iterator[str]:
-    """The texts that a case feeds to the program."""
-    arguments = ast.walk(ast.parse(case.call or "0", mode="eval"))
-    values = [
-        *(node.value for node in arguments if isinstance(node, ast.Constant)),
-        *case.given.values(),
-        *case.args,
-        *(turn.typed for turn in case.transcript or ()),
-    ]
-    yield from (value for value in values if isinstance(value, str))
-
-
 class Differ:
+    """Compares dialogues under one spec, whose other messages tell a wrong line from a typo."""
+
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
 
@@ -49,21 +40,23 @@ class Differ:
     def messages(self) -> set[tuple[str, ...]]:
         """The wording of every line in the spec."""
         slots = Slots(self.spec.placeholders, self.spec.comparison)
-        scripts = [(case.transcript or (), data_of(case)) for case in self.spec.cases]
-        for text in self.spec.messages.values():
+        scripts = [(case.check.expected_texts(), case.check.data()) for case in self.spec.cases]
+        for message in self.spec.messages.values():
             # A referee fills in a message's `{fields}`.
-            scripts.append((parse_transcript(re.sub(r"\{\w+\}", " ", text)), iter(())))
-        found = set()
-        for turns, data in scripts:
-            pattern = data_pattern(data)
-            for line in (line for turn in turns for line in turn.output.split("\n")):
-                found.add(wording_of(slots.without(line), pattern))
+            turns = parse_transcript(re.sub(r"\{\w+\}", " ", message))
+            scripts.append(([turn.output for turn in turns], ()))
+        found: set[tuple[str, ...]] = set()
+        for texts, data in scripts:
+            lines = {line for text in texts for line in text.split("\n")[:_MESSAGE_LINES_A_TEXT]}
+            if worded := [line for line in lines if any(map(str.isalpha, line))]:
+                pattern = data_pattern(data)
+                found.update(wording_of(slots.without(line), pattern) for line in worded)
         return found - {()}
 
     def compare(
         self,
         expected: Sequence[str | None],
-        steps: Sequence[Step],
+        steps: Sequence[Exchange],
         data: Iterable[str],
         ended: bool,
     ) -> Diff:
@@ -90,7 +83,7 @@ class _Comparison:
     def _meanings(self) -> Meanings:
         return Meanings(self._slots, data_pattern(self._data), self._differ.messages)
 
-    def add(self, index: int, wanted: str | None, step: Step, prompted: bool) -> None:
+    def add(self, index: int, wanted: str | None, step: Exchange, prompted: bool) -> None:
         numbered = self._kept(split_lines(step.output, self._ignore, prompted), prompted)
         actual = list(numbered.values())
         first_row = len(self._rows)
@@ -127,7 +120,8 @@ class _Comparison:
         if len(expected) == len(actual) and all(map(self._slots.matches, expected, actual)):
             self._agree(actual)
             return
-        shown = [self._slots.shown(line, "\n".join(actual)) for line in expected]
+        printed = "\n".join(actual)
+        shown = [self._slots.shown(line, printed) for line in expected]
         pairs = align(
             shown, actual, prompted, lambda i, j: self._slots.matches(expected[i], actual[j])
         )
@@ -140,10 +134,12 @@ class _Comparison:
                 expected[next_expected], theirs[0]
             ):
                 self._rows.append(Row(theirs[0], theirs[0]))
+            elif len(self._differences) > _MOST_DIFFERENCES:
+                self._rows += _rows_of(ours, theirs)
             else:
                 kind, summary = self._classify(pair, expected, shown, actual)
                 rows = list(_rows_of(ours, theirs))
-                near = next((line for line in expected[next_expected:] if line.strip()), "")
+                near = next(filter(str.strip, islice(expected, next_expected, None)), "")
                 self._differences.append(
                     Difference(
                         kind,

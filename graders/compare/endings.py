@@ -1,69 +1,67 @@
-"""The finding about a program that did not get to its end."""
+"""How a program ended: a crash, a hang, or the wrong exit status."""
 
 import re
 import sys
+from typing import NamedTuple
 
+from graders.compare.observation import Observation, Symptom
 from graders.compare.places import Places
 from graders.errors import CannotGradeError
 from graders.results import Finding
-from graders.sandbox.recording import ENDLESS, ExitKind, Recording
+from graders.sandbox.recording import ENDLESS, Ending, ExitKind, Recording
 from graders.spec import kinds
 from graders.spec.model import MEGABYTE, Limits
-from graders.text import shorten
-
-_HINTS = {
-    "UnboundLocalError": "Give the variable a value on every path before this line uses it.",
-    "NameError": "Check the name's spelling, and that it is defined or imported before this line.",
-    "IndexError": "Positions run from 0 to the length minus 1. Check how this one is worked out.",
-    "KeyError": "The dictionary has no such key. Check its spelling, or test for it with `in`.",
-    "TypeError": "Check the type of each value here, and the number of arguments in each call. "
-    "A function without `return` gives None.",
-    "AttributeError": "Check the method's spelling, and that the value has the type you expect.",
-    "ValueError": "Check the value before you convert it, or catch the error with `try`.",
-    "ZeroDivisionError": "Check for zero before you divide.",
-    "RecursionError": "The function keeps calling itself. Check the condition that should stop it.",
-    "FileNotFoundError": "Hand the file in too, and open it by its name alone, with no folder.",
-    "ImportError": "Check the module's spelling. If it is your own file, hand it in too.",
-    "PermissionError": "While it is graded, a program may use only its own folder, and no network.",
-}
-_CRASH_HINT = "Run your program with the same input, and start from the line that fails."
-_LOOP_HINT = "Check that something inside the loop changes its condition on every pass."
+from graders.text import shorten, squashed
 
 
-def breakdown(recording: Recording, whole: bool, limits: Limits, places: Places) -> Finding:
-    """The finding for a run that crashed, hung or was stopped."""
+class ExpectedStatus(NamedTuple):
+    """The exit status that a case asks for: `number`, or else any status but that."""
+
+    number: int
+    negated: bool = False
+
+    def __str__(self) -> str:
+        return f"not {self.number}" if self.negated else str(self.number)
+
+    def accepts(self, status: int | None) -> bool:
+        return status is not None and (status != self.number) == self.negated
+
+
+def breakdown(recording: Recording, limits: Limits, places: Places) -> Observation:
+    """What is to be said of a run that crashed, hung or was stopped."""
     ending = recording.ending
     trail = [place for frame in ending.frames if (place := places.at(frame))]
-    place = trail.pop() if trail else places.named_in(recording.steps[-1].output[-4000:])
-    hangs = ending.kind in ENDLESS
-    if ending.kind is ExitKind.FLOODED:
-        summary, hint = "The program prints without end.", _LOOP_HINT
-    elif hangs:
-        reason = ending.message or f"It computed for {limits.cpu:g} s without finishing or asking."
-        summary, hint = f"The program never gets any further. {reason}", _LOOP_HINT
-    elif ending.kind is ExitKind.STOPPED:
-        summary, hint = f"The program had to be stopped. {ending.message}", _LOOP_HINT
-    elif "MemoryError" in ending.errors:
-        summary = f"The program used more than {limits.memory / MEGABYTE:.0f} MB of memory."
-        hint = "Look for a list or a string that grows without end."
-    elif ending.errors:
-        _refuse_to_blame_for_our_python(ending.errors, ending.message)
-        words = f": {shorten(ending.message, 300)}" if ending.message else ""
-        summary = f"The program crashes with {ending.errors[0]}{words}"
-        hint = next((_HINTS[name] for name in ending.errors if name in _HINTS), _CRASH_HINT)
-    else:
-        summary, hint = f"The program crashes. {ending.message}", _CRASH_HINT
-    crash, hang = (
-        (kinds.CRASH, kinds.HANG) if whole else (kinds.FUNCTION_CRASH, kinds.FUNCTION_HANG)
-    )
-    return Finding(
-        hang if hangs else crash,
-        summary,
-        hint,
+    last_words = "\n".join([recording.exchanges[-1].output[-4000:], ending.report])
+    place = trail.pop() if trail else places.named_in(last_words)
+    symptom, summary = _described(ending, limits)
+    finding = Finding(
+        kind=kinds.HANG if ending.kind in ENDLESS else kinds.CRASH,
+        summary=summary,
         place=place,
         trail=tuple(trail),
-        cause=f"{place.file}:{place.line}" if place else summary,
+        detail=ending.report,
     )
+    cause = f"{place.file}:{place.line}" if place else summary
+    return Observation(finding, symptom, cause=cause, ending=ending)
+
+
+def _described(ending: Ending, limits: Limits) -> tuple[Symptom, str]:
+    if ending.kind is ExitKind.FLOODED:
+        most = f"{limits.output / 1024:,.0f} KB"
+        return Symptom.PRINTS_TOO_MUCH, f"The program prints without end, or more than {most}."
+    if ending.kind is ExitKind.TIMED_OUT:
+        reason = ending.message or f"It computed for {limits.cpu:g} s without finishing or asking."
+        return Symptom.NEVER_ENDS, f"The program never gets any further. {reason}"
+    if ending.kind is ExitKind.STOPPED:
+        return Symptom.IS_STOPPED, f"The program had to be stopped. {ending.message}"
+    if "MemoryError" in ending.errors:
+        most = f"{limits.memory / MEGABYTE:.0f} MB"
+        return Symptom.RUNS_OUT_OF_MEMORY, f"The program used more than {most} of memory."
+    if not ending.errors:
+        return Symptom.CRASHES, f"The program crashes. {ending.message}"
+    _refuse_to_blame_for_our_python(ending.errors, ending.message)
+    words = f": {shorten(ending.message, 300)}" if ending.message else ""
+    return Symptom.CRASHES, f"The program crashes with {ending.errors[0]}{words}"
 
 
 def _refuse_to_blame_for_our_python(errors: tuple[str, ...], message: str) -> None:
@@ -76,3 +74,27 @@ def _refuse_to_blame_for_our_python(errors: tuple[str, ...], message: str) -> No
                 f"The program imports {missing[1]}, a standard module that this machine's Python "
                 "lacks. Grade it on a system that has the module, or remove the import."
             )
+
+
+def unless_expected(ending: Ending, text: str, status: ExpectedStatus | None) -> Ending:
+    """The ending, but finished if all that looked like a crash is what the case asks for."""
+    if not ending.error_lines:
+        return ending
+    lines = [line for line in map(squashed, text.split("\n")) if line]
+    # After a prompt, an error starts in the middle of a line.
+    is_expected = all(
+        any(line.endswith(said) for line in lines) for said in map(squashed, ending.error_lines)
+    )
+    if is_expected or (ending.error_is_guessed and status and status.accepts(ending.exit_status)):
+        return Ending(ExitKind.FINISHED, exit_status=ending.exit_status, exited=True)
+    return ending
+
+
+def wrong_status(expected: ExpectedStatus, ending: Ending, places: Places) -> Observation:
+    wanted = f"anything but {expected.number}" if expected.negated else expected
+    finding = Finding(
+        kind=kinds.WRONG_OUTPUT,
+        summary=f"The program ends with exit status {ending.exit_status}. It should be {wanted}.",
+        place=places.at(ending.frames[-1]) if ending.frames else None,
+    )
+    return Observation(finding, Symptom.WRONG_EXIT_STATUS, cause=finding.summary)

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from graders.results import Row
-from graders.text import shorten
+from graders.results import Given, Row
+from graders.spec.content import Content
+from graders.text import counted, shorten
 
 _CONTEXT, _CRASH_CONTEXT, _COMPLAINT_CONTEXT = 5, 8, 14
 _ENDLESS_ROWS = 4
 _LONGEST_ANSWER = 40
 _MOST_MARKED = 8
 _MOST_ROWS = 80
+_GIVEN_LINES, _GIVEN_BYTES = 12, 16
 _LONGEST_LINE = 2000
 
 
@@ -22,7 +24,8 @@ def excerpt(rows: Sequence[Row], marked: range, context: int = _CONTEXT) -> tupl
     shown = [Row(row.actual, row.actual, row.typed) for row in recent]
     earlier = before[: len(before) - len(shown)]
     own = rows[marked.start : marked.stop]
-    kept = [*_gap(len(earlier) * any(row.actual for row in earlier)), *shown, *own[:_MOST_MARKED]]
+    gap = _gap(len(earlier)) if any(row.actual for row in earlier) else []
+    kept = [*gap, *shown, *own[:_MOST_MARKED]]
     return tuple(map(_bounded, [*kept, *_gap(len(own) - _MOST_MARKED)]))
 
 
@@ -54,6 +57,16 @@ def abridged(rows: Sequence[Row], keep_end: bool) -> tuple[Row, ...]:
     start = max(0, min(focus - _MOST_ROWS // 2, len(rows) - _MOST_ROWS))
     stop = start + _MOST_ROWS
     return tuple(map(_bounded, [*_gap(start), *rows[start:stop], *_gap(len(rows) - stop)]))
+
+
+def shown_content(name: str, content: Content) -> Given:
+    """The start of an input or a file, as a report shows it."""
+    if content.text is None:
+        start = content.data[:_GIVEN_BYTES].hex(" ")
+        return Given(f"{name} ({counted(len(content.data), 'byte')}, not text)", (start,))
+    lines = content.text.removesuffix("\n").split("\n") if content.text else []
+    shown = tuple(shorten(line) for line in lines[:_GIVEN_LINES])
+    return Given(name, shown, omitted=len(lines) - len(shown))
 
 
 def _gap(count: int) -> list[Row]:

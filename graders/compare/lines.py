@@ -44,16 +44,38 @@ class Slots:
     def __init__(self, placeholders: Mapping[str, Placeholder], ignore: Comparison) -> None:
         self._placeholders, self._ignore = placeholders, ignore
         names = "|".join(map(re.escape, sorted(placeholders, key=len, reverse=True)))
-        self._names = re.compile(rf"(?<!\w)({names})(?!\w)" if names else "(?!)")
+        self._name = re.compile(f"({names})" if names else "((?!))")
+        # A word is one name, or several with nothing between them.
+        self._word = re.compile(rf"(?<!\w)((?:{names})+)(?!\w)" if names else "((?!))")
         self._values: dict[str, str] = {}
         self._choices = {
             choice: name for name, each in placeholders.items() for choice in each.choices
         }
 
+    def _pieces(self, expected: str, joined: bool = True) -> list[str]:
+        """Literal text and placeholders' names, in turn. `joined` splits a word made of names."""
+        first, *rest = self._word.split(expected)
+        pieces = [first]
+        for word, text in zip(rest[::2], rest[1::2], strict=True):
+            names = [word] if word in self._placeholders else self._name.findall(word)
+            if "".join(names) == word and (joined or len(names) == 1):
+                pieces += [piece for name in names for piece in (name, "")]
+                pieces[-1] = text
+            else:
+                pieces[-1] += word + text
+        return pieces
+
     def matches(self, expected: str, actual: str) -> bool:
-        pieces = self._names.split(expected)
+        """A word such as XXX, where X is a placeholder, may also be meant as it stands."""
+        joined = self._pieces(expected)
+        if self._fits(joined, actual):
+            return True
+        apart = self._pieces(expected, joined=False)
+        return apart != joined and self._fits(apart, actual)
+
+    def _fits(self, pieces: list[str], actual: str) -> bool:
         if len(pieces) == 1:
-            return folded(expected, self._ignore) == folded(actual, self._ignore)
+            return folded(pieces[0], self._ignore) == folded(actual, self._ignore)
         if self._matches_as_usual(pieces, actual):
             return True
         groups: dict[str, str] = {}
@@ -94,22 +116,24 @@ class Slots:
     def shown(self, expected: str, actual: str = "") -> str:
         """The expected line as this program should have printed it."""
 
-        def value(found: re.Match[str]) -> str:
-            placeholder = self._placeholders[found[0]]
+        def value(name: str) -> str:
+            placeholder = self._placeholders[name]
             used = (choice for choice in placeholder.choices if choice in actual)
-            return self._values.get(found[0]) or next(used, placeholder.example)
+            return self._values.get(name) or next(used, placeholder.example)
 
-        return self._names.sub(value, expected)
+        return "".join(
+            value(text) if i % 2 else text for i, text in enumerate(self._pieces(expected))
+        )
 
     def occur_in(self, expected: str) -> bool:
-        return self._names.search(expected) is not None
+        return self._word.search(expected) is not None
 
     def without(self, expected: str) -> str:
-        return self._names.sub(" ", expected)
+        return " ".join(self._pieces(expected)[::2])
 
     def chosen_in_expected(self, expected: str) -> list[str]:
         """The `one of` placeholders in an expected line, in order."""
-        return [name for name in self._names.findall(expected) if self._placeholders[name].choices]
+        return [name for name in self._pieces(expected)[1::2] if self._placeholders[name].choices]
 
     def chosen_in_actual(self, actual: str) -> list[str]:
         """The placeholders whose choices a line holds, in order, and any other pictures as is."""

@@ -45,6 +45,7 @@ class Meanings:
     ) -> None:
         self._slots, self._data, self._messages = slots, data, messages
         self._lookalikes: dict[str, str] = {}
+        self._resembled: dict[str, list[tuple[tuple[str, ...], float]]] = {}
 
     def shape(self, expected: str) -> str:
         """What is the same about this line in every case."""
@@ -69,13 +70,21 @@ class Meanings:
     def other_message(self, actual: str, expected: Sequence[str]) -> bool:
         """Whether the line is, even if misspelt, one of the spec's messages but not these."""
         said = "".join(wording_of(actual, self._data))
-        due = [wording_of(self._slots.without(line), self._data) for line in expected]
+        if not said or not self._messages_like(said):
+            return False
+        due = {wording_of(self._slots.without(line), self._data) for line in expected}
         nearest_due = max((similarity(said, "".join(words)) for words in due), default=0.0)
-        return bool(said) and any(
-            similarity(said, "".join(message)) > max(nearest_due, _RECOGNISABLE)
-            for message in self._messages
-            if not any(_same_but_for_plurals(message, words) for words in due)
+        return any(
+            likeness > nearest_due
+            and not any(_same_but_for_plurals(message, words) for words in due)
+            for message, likeness in self._messages_like(said)
         )
+
+    def _messages_like(self, said: str) -> list[tuple[tuple[str, ...], float]]:
+        if said not in self._resembled:
+            alike = ((message, similarity(said, "".join(message))) for message in self._messages)
+            self._resembled[said] = [pair for pair in alike if pair[1] > _RECOGNISABLE]
+        return self._resembled[said]
 
     def _choices_differ(self, expected: str, actual: str) -> bool:
         wanted = self._slots.chosen_in_expected(expected)

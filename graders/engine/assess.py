@@ -1,132 +1,130 @@
-"""Judging one submission from start to end: build, load, each case, then the rules."""
+"""Assessing one submission from start to end: build it, load it, run each case, check the rules."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from graders.compare.places import Places
-from graders.engine.cases import CaseRunner
-from graders.engine.causes import distinct_causes
-from graders.engine.compiling import build_failure
+from graders.checks.base import Subject, Verdict
+from graders.compare.observation import Observation
+from graders.engine.building import build_failure
+from graders.engine.cases import CaseRunner, Matters
+from graders.engine.causes import CallGraph, distinct_causes
 from graders.engine.loading import Module, load_module
-from graders.engine.verdict import OUT_OF_TIME, Verdict
-from graders.intake.submission import Submission
+from graders.explain import explained
 from graders.results import Assessment, Finding, Outcome
 from graders.rules import check_rules
 from graders.rules.evidence import Evidence
 from graders.run.outline import Outline
-from graders.run.program import Program
+from graders.run.python_program import PythonProgram
 from graders.spec import kinds
-from graders.spec.model import Spec
-
-
-def assess(spec: Spec, program: Program, seed: int, student: str = "") -> Assessment:
-    submission = program.submission
-    places = Places(submission, program.built_as)
-    failure = build_failure(program, places)
-    outline = Outline(program.trees, submission.main)
-    module = Module(findings=(failure,), broken=True) if failure else Module()
-    if not failure and any(case.call for case in spec.cases):
-        module = load_module(spec, program, outline, places, seed)
-
-    verdicts = CaseRunner(spec, program, places, module, seed).run_all()
-    required = [verdicts[case.name] for case in spec.cases if not case.extra]
-    observed = [finding for verdict in required for finding in verdict.findings]
-    never_started = not any(
-        each.took_input or each.result.outcome == Outcome.PASSED for each in required
-    )
-    if never_started:
-        program.confirm_toolchain()
-    whole = [verdicts[case.name] for case in spec.cases if case.whole_program and not case.extra]
-    plays = any(each.works for each in whole) and not any(each.misbehaves for each in whole)
-    evidence = Evidence(spec, submission, outline, places, module.found, observed, plays, student)
-    ruled, rule_notes = check_rules(evidence)
-    findings = [*_of_loading(module, evidence), *observed, *ruled]
-    if (
-        not module.broken
-        and spec.rubric.covers(kinds.NOTHING_WORKS)
-        and _nothing_works(spec, required)
-    ):
-        findings.insert(0, _NOTHING_WORKS)
-    notes = [*submission.notes, *module.notes, *rule_notes]
-    notes += [note for verdict in verdicts.values() for note in verdict.notes]
-    return Assessment(
-        submission.label,
-        tuple(_told_once(findings, spec, outline, places, module.found)),
-        tuple(verdict.result for verdict in verdicts.values()),
-        tuple(dict.fromkeys(notes)),
-        {name: value for each in verdicts.values() for name, value in each.measures.items()},
-        _sources_as_saved(submission),
-        submission.toolchain.title,
-        program.protections(),
-        seed,
-        _why_ungraded(spec, required, findings),
-    )
-
+from graders.spec.model import Case, Spec
+from graders.text import counted
 
 _NOTHING_WORKS = Finding(
     kinds.NOTHING_WORKS,
     "The program runs, but no part of it does what the assignment asks.",
     "Check that this is the right file, saved with your latest work. Then start on the first task.",
-    cause="nothing works",
+    only_with=kinds.NOTHING_WORKS,
 )
+_Verdicts = Sequence[tuple[Case, Verdict]]
 
 
-def _sources_as_saved(submission: Submission) -> dict[str, str]:
-    return {submission.saved_as[name]: text for name, text in submission.sources.items()}
+def assess(subject: Subject, matters: Matters, student: str = "") -> Assessment:
+    """`student` is the name that the header must give, if it is known."""
+    program, submission = subject.program, subject.program.submission
+    failure = build_failure(program, subject.places)
+    outline = Outline(program.trees if isinstance(program, PythonProgram) else {}, submission.main)
+    subject.start_budget()
+    module = (
+        Module(observations=(failure,), broken=True) if failure else load_module(subject, outline)
+    )
+    subject.found = module.found
+
+    runner = CaseRunner(subject, outline, matters)
+    verdicts = runner.block_all() if module.broken else runner.run_all()
+    required = [(case, verdict) for case, verdict in verdicts if not case.extra]
+    if not any(each.took_input or each.result.outcome is Outcome.PASSED for _, each in required):
+        program.confirm_toolchain(subject.spec.limits)
+
+    evidence = _evidence(subject, outline, required, student)
+    ruled, rule_notes = check_rules(evidence)
+    observations = [
+        *_of_loading(module, evidence),
+        *(each for _, verdict in required for each in verdict.observations),
+        *ruled,
+    ]
+    if not module.broken and _nothing_works(subject.spec, [each for _, each in required]):
+        observations.insert(0, Observation(_NOTHING_WORKS))
+    causes = distinct_causes(observations, CallGraph(subject.spec, outline, module.found))
+    findings = explained(causes, subject, outline)
+    case_notes = (note for _, verdict in verdicts for note in verdict.notes)
+    return Assessment(
+        label=submission.label,
+        findings=findings,
+        cases=tuple(verdict.result for _, verdict in verdicts),
+        notes=tuple(dict.fromkeys([*submission.notes, *module.notes, *rule_notes, *case_notes])),
+        measures=_measures(verdicts),
+        sources={submission.saved_as[name]: text for name, text in submission.sources.items()},
+        language=submission.toolchain.title,
+        protections=program.protections(),
+        seed=subject.seed,
+        ungraded=_why_ungraded(subject.spec, verdicts, findings),
+        hidden_measures=tuple(_measures([pair for pair in verdicts if pair[0].hidden])),
+    )
 
 
-def _of_loading(module: Module, evidence: Evidence) -> Iterator[Finding]:
-    # In a script the unguarded lines are the program: the missing functions are the one cause.
-    is_script = evidence.plays and evidence.most_functions_missing
-    script_cases = {
-        case.part for case in evidence.spec.cases if case.whole_program and not case.extra
+def _measures(verdicts: _Verdicts) -> Mapping[str, float]:
+    return {name: value for _, verdict in verdicts for name, value in verdict.measures.items()}
+
+
+def _evidence(subject: Subject, outline: Outline, required: _Verdicts, student: str) -> Evidence:
+    whole = [verdict for case, verdict in required if case.check.is_whole_program]
+    return Evidence(
+        spec=subject.spec,
+        submission=subject.program.submission,
+        outline=outline,
+        places=subject.places,
+        found=subject.found,
+        observed=[each.finding for _, verdict in required for each in verdict.faults],
+        plays=any(each.works for each in whole) and not any(each.misbehaves for each in whole),
+        student=student,
+    )
+
+
+def _of_loading(module: Module, evidence: Evidence) -> Iterator[Observation]:
+    """In a script the unguarded lines are the program: the missing functions are the one cause."""
+    main_parts = {
+        case.part for case in evidence.spec.cases if case.check.is_whole_program and not case.extra
     }
-    for finding in module.findings:
-        if not (finding.kind == kinds.UNGUARDED and is_script and script_cases - {*module.found}):
-            yield finding
+    is_script = evidence.plays and evidence.most_functions_missing and main_parts - {*module.found}
+    return (e for e in module.observations if not (is_script and e.kind == kinds.UNGUARDED))
 
 
-def _nothing_works(spec: Spec, required: Collection[Verdict]) -> bool:
-    if any(verdict.result.outcome == Outcome.INCONCLUSIVE for verdict in required):
+def _nothing_works(spec: Spec, required: Sequence[Verdict]) -> bool:
+    if any(verdict.result.outcome is Outcome.INCONCLUSIVE for verdict in required):
         return False
-    if any(
-        finding.kind in (kinds.CRASH, kinds.HANG) for each in required for finding in each.findings
-    ):
+    if any(e.kind in (kinds.CRASH, kinds.HANG) for verdict in required for e in verdict.faults):
+        return False
+    if any(verdict.result.not_run for verdict in required):
         return False
     if spec.functions():
         return not any(verdict.works for verdict in required)
     # A program that gets every answer wrong may still be an attempt at the right problem.
-    return all(
-        verdict.result.outcome == Outcome.FAILED and not verdict.resembles for verdict in required
-    )
+    return all(each.result.outcome is Outcome.FAILED and not each.resembles for each in required)
 
 
-def _told_once(
-    findings: list[Finding], spec: Spec, outline: Outline, places: Places, found: Mapping[str, str]
-) -> Iterator[Finding]:
-    parts = {name: part for part, name in found.items()}
-    given = {name for case in spec.cases for name in case.given}
-
-    def callees(part: str) -> tuple[list[str], list[str]]:
-        own = found.get(part, part)
-        direct = [use for name in outline.reach(own, stop_at=parts) for use in outline.uses(name)]
-        others = {name: each for name, each in parts.items() if name != own and each not in given}
-        return (
-            [others[name] for name in direct if name in others],
-            [others[name] for name in outline.reach(own) if name in others],
-        )
-
-    for finding in distinct_causes(findings, callees, parts):
-        if finding.place is None and finding.kind != kinds.MISSING and finding.part in found:
-            finding = finding._replace(place=places.at(outline.frame_of(found[finding.part])))
-        yield finding
-
-
-def _why_ungraded(spec: Spec, required: Collection[Verdict], findings: list[Finding]) -> str:
-    unreached = sum(verdict.result.reason == OUT_OF_TIME for verdict in required)
-    broke = any(finding.kind in (kinds.CRASH, kinds.HANG) for finding in findings)
-    if unreached * 2 < len(required) or broke or not unreached:
+def _why_ungraded(spec: Spec, verdicts: _Verdicts, findings: Sequence[Finding]) -> str:
+    """How far a budget goes depends on the machine, so no grade may rest on it."""
+    if not (unfinished := sum(verdict.out_of_time for _, verdict in verdicts)):
         return ""
+    spent = (
+        f"The {spec.limits.budget:g} s allowed for a submission ran out with {unfinished:,} of "
+        f"{counted(len(verdicts), 'case')} unfinished."
+    )
+    hangs = [each for each in findings if each.kind in kinds.HANGS and not each.hidden]
+    if not (hang := max(hangs, key=lambda each: len(each.cases), default=None)):
+        return f"{spent} Remove long pauses, or raise the spec's `budget`."
+    where = f" at line {hang.place.line} of {hang.place.file}" if hang.place else ""
     return (
-        f"The {spec.limits.budget:g} s allowed for a submission ran out with {unreached} of "
-        f"{len(required)} cases unfinished. Remove long pauses, or raise the spec's `budget`."
+        f"The program gets stuck{where}, as in an endless loop, in "
+        f"{counted(len(hang.cases), 'case')}. {spent} Fix that first. Staff can grade it as it is "
+        "by raising the spec's `budget`."
     )

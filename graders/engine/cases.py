@@ -1,78 +1,84 @@
-"""Which cases run, and where. A case that cannot run gets its verdict here."""
+"""Which cases run, and in what order. A case that cannot or need not run gets its verdict here.
 
-from graders.checks.game import Shared
-from graders.compare.places import Places
-from graders.engine.loading import Module
-from graders.engine.recorder import Recorder
-from graders.engine.side_lane import SideLane
-from graders.engine.verdict import OUT_OF_TIME, CaseJudge, Verdict, result_of
-from graders.results import Outcome
-from graders.run.program import Program
+Every case that runs has the spec's whole limits, and nothing from another case. The one saving is
+to leave a case out: after a hang, one that would probably hang too is not run if no outcome of it
+could change the score.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+
+from graders.checks.base import Context, RunnableCheck, Subject, Verdict
+from graders.results import Finding, Outcome
+from graders.run.outline import Outline
 from graders.spec import kinds
-from graders.spec.model import Case, Spec
+from graders.spec.model import Case
+
+# Whether some outcome of a case could change the score, beside the findings so far.
+Matters = Callable[[Case, Sequence[Finding]], bool]
+_NEEDLESS = "Not run: no outcome of it could change the score."
+_OUT_OF_TIME = "Not finished: the time allowed for the whole submission ran out."
 
 
 class CaseRunner:
-    def __init__(
-        self, spec: Spec, program: Program, places: Places, module: Module, seed: int
-    ) -> None:
-        self._spec, self._program, self._module = spec, program, module
-        submission = program.submission
-        shared = Shared(spec, submission.sources, submission.toolchain.flags, {})
-        self._recorder = Recorder(spec, shared, seed, module.renamed)
-        self._judge = CaseJudge(spec, places)
-        self._absent = {*spec.functions(), *spec.functions(extra=True)} - {*module.found}
+    def __init__(self, subject: Subject, outline: Outline, matters: Matters) -> None:
+        self._subject, self._outline, self._matters = subject, outline, matters
+        self._verdicts: dict[str, Sequence[Verdict]] = {}
+        # The crashes and hangs of the required cases so far.
+        self._breakdowns: list[Finding] = []
 
-    def run_all(self) -> dict[str, Verdict]:
-        cases = self._spec.cases
-        if self._module.broken:
-            reason = "The program does not run."
-            return {
-                c.name: Verdict(result_of(c, Outcome.SKIPPED, reason, blocked=True)) for c in cases
-            }
-        # Referees share a memory, so they keep their order. Of the rest, whole programs go first:
-        # a loop that hangs one of them need not be waited out again in a function's case.
-        first = [c for c in cases if self._stands_alone(c) and c.whole_program and not c.extra]
-        spare = self._program.on_spare()
-        verdicts: dict[str, Verdict] = {}
-        order = {case.name: case for case in (*first, *cases)}.values()
-        for_either = [case for case in order if spare and self._stands_alone(case)]
-        with SideLane(for_either, lambda case: self._run(case, spare)) as lane:
-            for case in order:
-                verdicts[case.name] = lane.claim(case) or self._verdict(case, verdicts)
-        return {case.name: verdicts[case.name] for case in cases}
+    def block_all(self) -> list[tuple[Case, Verdict]]:
+        """The verdicts of a program that does not build or load."""
+        reason = "The program does not run."
+        return [
+            (case, Verdict(Context(self._subject, case).result(Outcome.SKIPPED, reason, True)))
+            for case in self._subject.spec.cases
+        ]
 
-    def _stands_alone(self, case: Case) -> bool:
-        return not (case.referee or case.needs or self._lacks_function(case))
+    def run_all(self) -> list[tuple[Case, Verdict]]:
+        """Each verdict with its case, in the spec's order."""
+        cases = self._subject.spec.cases
+        for case in sorted(cases, key=_can_go_first, reverse=True):
+            verdicts = self._verdicts[case.name] = self._judge(Context(self._subject, case))
+            if not case.extra:
+                faults = (each for verdict in verdicts for each in verdict.faults)
+                self._breakdowns += [e.finding for e in faults if e.kind in kinds.BREAKDOWNS]
+        return [(case, verdict) for case in cases for verdict in self._verdicts[case.name]]
 
-    def _lacks_function(self, case: Case) -> bool:
-        return bool(case.call) and case.part in self._absent
+    def _judge(self, context: Context) -> Sequence[Verdict]:
+        case = context.case
+        needed = (verdict for name in case.needs for verdict in self._verdicts[name])
+        unmet = [verdict for verdict in needed if not verdict.works]
+        if judged := [each.result for each in unmet if not each.result.not_run]:
+            blocked = any(each.outcome is Outcome.FAILED or each.blocked for each in judged)
+            reason = f"It needs '{judged[0].name}'."
+            return [Verdict(context.result(Outcome.SKIPPED, reason, blocked))]
+        if unmet or time.monotonic() > self._subject.deadline:
+            return [self._left_out(context)]
+        if self._would_hang(case) and not self._matters(case, self._breakdowns):
+            return [self._left_out(context)]
+        assert isinstance(case.check, RunnableCheck)
+        verdicts = case.check.run(context)
+        if any(each.out_of_time for each in verdicts):
+            return [self._left_out(context)]
+        return verdicts
 
-    def _verdict(self, case: Case, earlier: dict[str, Verdict]) -> Verdict:
-        if self._lacks_function(case):
-            return self._without_its_function(case)
-        unmet = [earlier[need].result for need in case.needs if not earlier[need].works]
-        if any(each.reason == OUT_OF_TIME for each in unmet):
-            return Verdict(result_of(case, Outcome.INCONCLUSIVE, OUT_OF_TIME))
-        if unmet:
-            blocked = any(each.outcome == Outcome.FAILED or each.blocked for each in unmet)
-            return Verdict(
-                result_of(case, Outcome.SKIPPED, f"It needs '{unmet[0].name}'.", blocked)
-            )
-        return self._run(case)
+    def _left_out(self, context: Context) -> Verdict:
+        """A case that matters is left out only for lack of time, and then there is no grade."""
+        matters = self._matters(context.case, self._breakdowns)
+        result = context.result(Outcome.SKIPPED, _OUT_OF_TIME if matters else _NEEDLESS)
+        return Verdict(result._replace(not_run=True), out_of_time=matters)
 
-    def _run(self, case: Case, spare: Program | None = None) -> Verdict:
-        play = self._recorder.record(case, spare or self._program)
-        return self._judge.verdict(case, play, self._program.limits_for(case))
+    def _would_hang(self, case: Case) -> bool:
+        """Only a guess. The other cases still run, so that a report can say what does work."""
+        hangs = [each for each in self._breakdowns if each.kind in kinds.HANGS]
+        if not hangs or not case.function or case.check.is_whole_program:
+            return bool(hangs)
+        reached = self._outline.reach(self._subject.found.get(case.function, case.function))
+        return any(not hang.place or hang.place.function in reached for hang in hangs)
 
-    def _without_its_function(self, case: Case) -> Verdict:
-        if case.extra:
-            return Verdict(result_of(case, Outcome.SKIPPED, "Not attempted.", blocked=True))
-        missing = Verdict(result_of(case, Outcome.FAILED, f"{case.part}() is missing."))
-        if not (case.whole_program and case.referee):
-            return missing
-        # The student may have written it all as a script, which a referee can play just as well.
-        script = self._run(case._replace(call="", given={}))
-        crashes = any(finding.kind in kinds.BREAKDOWNS for finding in script.findings)
-        counts = script.works or (crashes and not self._module.found)
-        return script if script.took_input and counts else missing
+
+def _can_go_first(case: Case) -> bool:
+    """A whole program's hang is the likeliest to settle the score. Referees keep their order."""
+    is_free = not (case.needs or case.check.referee or case.extra)
+    return is_free and case.check.is_whole_program

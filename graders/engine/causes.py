@@ -1,87 +1,111 @@
 """One cause is told once, however many cases it fails."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from graders.results import Finding
+from graders.compare.observation import Observation
+from graders.run.outline import Outline
 from graders.spec import kinds
+from graders.spec.model import Spec
 
 _EFFECTS = (kinds.WRONG_OUTPUT, kinds.WRONG_VALUE, kinds.WRONG_FLOW)
-_FIRST = (kinds.SYNTAX, kinds.UNGUARDED, kinds.MISSING)
-# For a part: the other parts that it calls itself, and those that it reaches at all.
-Callees = Callable[[str], tuple[Collection[str], Collection[str]]]
+_TOLD_FIRST = {kinds.SYNTAX: 0, kinds.UNGUARDED: 1, kinds.MISSING: 2}
 
 
-def distinct_causes(
-    findings: Sequence[Finding], callees: Callees, parts: Mapping[str, str]
-) -> list[Finding]:
-    """`parts` gives the part that each of the student's function names stands for."""
-    findings = [
-        each._replace(place=None) if _printed_by_a_sound_part(each, findings, parts) else each
-        for each in findings
-        if not (
-            _printed_by_a_sound_part(each, findings, parts)
-            and _only_looks_misworded(each, findings)
-        )
-    ]
-    merged = _merged([_blamed(each, findings, callees) for each in findings])
-    misbehaving = {each.part for each in merged if each.kind in kinds.MISBEHAVIOUR}
-    kept = [each for each in merged if not (each.tentative and each.part in misbehaving)]
-    return sorted(kept, key=lambda each: _FIRST.index(each.kind) if each.kind in _FIRST else 9)
+class CallGraph:
+    """Which of the spec's parts use which, as the student wrote them."""
+
+    def __init__(self, spec: Spec, outline: Outline, found: Mapping[str, str]) -> None:
+        self._outline, self._found = outline, found
+        # The part that each of the student's function names stands for.
+        self.parts = {name: part for part, name in found.items()}
+        self._replaced = {name for case in spec.cases for name in case.check.replaced_functions()}
+
+    def called_by(self, part: str) -> list[str]:
+        """The other parts that it calls itself, or through helpers of its own."""
+        own = self._outline.reach(self._found.get(part, part), stop_at=self.parts)
+        return self._others(part, [use for name in own for use in self._outline.uses(name)])
+
+    def reached_by(self, part: str) -> list[str]:
+        return self._others(part, self._outline.reach(self._found.get(part, part)))
+
+    def _others(self, part: str, names: Sequence[str]) -> list[str]:
+        parts = (self.parts[name] for name in names if name in self.parts)
+        return [each for each in parts if each != part and each not in self._replaced]
+
+
+def distinct_causes(observations: Sequence[Observation], graph: CallGraph) -> list[Observation]:
+    kept = []
+    for each in observations:
+        if not _printed_by_a_sound_part(each, observations, graph):
+            kept.append(each)
+        elif not _only_looks_misworded(each, observations):
+            kept.append(each.amended(place=None))
+    merged = _merged([_blamed(each, kept, graph) for each in kept])
+    misbehaving = {each.finding.part for each in merged if each.kind in kinds.MISBEHAVIOUR}
+    firm = [each for each in merged if not (each.tentative and each.finding.part in misbehaving)]
+    return sorted(firm, key=lambda each: _TOLD_FIRST.get(each.kind, len(_TOLD_FIRST)))
 
 
 def _printed_by_a_sound_part(
-    finding: Finding, findings: Sequence[Finding], parts: Mapping[str, str]
+    observation: Observation, observations: Sequence[Observation], graph: CallGraph
 ) -> bool:
     """A function that passes its own cases prints a wrong line only if it is handed wrong data."""
-    printer = parts.get(finding.place.function) if finding.place else None
+    finding = observation.finding
+    printer = graph.parts.get(finding.place.function) if finding.place else None
     return (
         finding.kind in (kinds.WORDING, kinds.WRONG_OUTPUT)
         and finding.expected is not None
         and printer not in (None, finding.part)
-        and not any(other.part == printer for other in findings)
+        and not any(other.finding.part == printer for other in observations)
     )
 
 
-def _only_looks_misworded(finding: Finding, findings: Sequence[Finding]) -> bool:
-    in_this_case = (other for other in findings if other.cases == finding.cases)
-    return finding.kind == kinds.WORDING and any(other.kind in _EFFECTS for other in in_this_case)
-
-
-def _blamed(finding: Finding, findings: Sequence[Finding], callees: Callees) -> Finding:
-    """The finding in a called function that explains this one, or else the finding itself."""
-    for _ in findings:
-        if finding.kind not in _EFFECTS:
-            break
-        direct, reached = callees(finding.part)
-        # What a function prints itself, or when it stops, can go wrong only by a result it got.
-        steered = finding.kind == kinds.WRONG_FLOW or _is_own_print(finding)
-        culprits = (
-            other
-            for other in findings
-            if other.part in (direct if steered else reached)
-            and other.kind in (_EFFECTS[1:] if steered else _EFFECTS)
-            and other.hidden <= finding.hidden
-        )
-        if (culprit := next(culprits, None)) is None:
-            break
-        finding = culprit._replace(cases=finding.cases)
-    return finding
-
-
-def _is_own_print(finding: Finding) -> bool:
-    place = finding.place
-    return (
-        finding.kind == kinds.WRONG_OUTPUT and place is not None and place.function == finding.part
+def _only_looks_misworded(observation: Observation, observations: Sequence[Observation]) -> bool:
+    cases = observation.finding.cases
+    return observation.kind == kinds.WORDING and any(
+        other.kind in _EFFECTS for other in observations if other.finding.cases == cases
     )
 
 
-def _merged(findings: Sequence[Finding]) -> list[Finding]:
-    causes: dict[object, Finding] = {}
-    for index, finding in enumerate(findings):
-        key = (finding.kind, finding.cause or index)
-        first = causes.setdefault(key, finding)
-        # Evidence that the student may see is preferred.
-        shown, other = (finding, first) if first.hidden > finding.hidden else (first, finding)
-        cases = tuple(dict.fromkeys(shown.cases + other.cases))
-        causes[key] = shown._replace(cases=cases)
-    return list(causes.values())
+def _blamed(
+    observation: Observation, observations: Sequence[Observation], graph: CallGraph
+) -> Observation:
+    """The finding in a called function that explains this one, or else this one itself."""
+    own = observation.finding
+    for _ in observations:  # Functions may call each other in a circle.
+        if own.only_with or not (culprit := _culprit(observation, observations, graph)):
+            break
+        observation = culprit.amended(cases=own.cases, hidden=own.hidden)
+    return observation
+
+
+def _culprit(
+    observation: Observation, observations: Sequence[Observation], graph: CallGraph
+) -> Observation | None:
+    finding = observation.finding
+    if finding.kind not in _EFFECTS:
+        return None
+    is_own_print = finding.place is not None and finding.place.function == finding.part
+    # What a function prints itself, or when it stops, can go wrong only by a result it got.
+    if finding.kind == kinds.WRONG_FLOW or (finding.kind == kinds.WRONG_OUTPUT and is_own_print):
+        suspects, effects = graph.called_by(finding.part), {kinds.WRONG_VALUE, kinds.WRONG_FLOW}
+    else:
+        suspects, effects = graph.reached_by(finding.part), set(_EFFECTS)
+    for other in observations if suspects else ():
+        may_be_shown = finding.hidden or not other.finding.hidden
+        if other.finding.part in suspects and other.kind in effects and may_be_shown:
+            return None if other.finding.only_with else other
+    return None
+
+
+def _merged(observations: Sequence[Observation]) -> list[Observation]:
+    """A hidden case is never told under a visible one, whose words need not be true of it."""
+    causes: dict[object, list[Observation]] = {}
+    for index, each in enumerate(observations):
+        causes.setdefault((each.kind, each.cause or index, each.finding.hidden), []).append(each)
+    merged = []
+    for alike in causes.values():
+        shown = next((each for each in alike if not each.finding.only_with), alike[0])
+        cases = (name for each in (shown, *alike) for name in each.finding.cases)
+        merged.append(shown.amended(cases=tuple(dict.fromkeys(cases))))
+    return merged

@@ -34,7 +34,8 @@ def referee_files(spec: Spec, cases: Collection[Case]) -> dict[Path, bytes]:
     literals = {
         literal for path, text in texts.items() for literal in _literals(_parse(path, text))
     }
-    literals |= set(re.findall(r"[\w./-]+", repr([case.options for case in cases])))
+    options = [case.check.referee.options for case in cases if case.check.referee]
+    literals |= set(re.findall(r"[\w./-]+", repr(options)))
     named = [
         file
         for file in (files_under(spec.folder) if texts else ())
@@ -53,9 +54,8 @@ def _ways_to(file: Path, folder: Path) -> list[Path]:
 def _referees(spec: Spec, cases: Iterable[Case]) -> dict[Path, set[str]]:
     found: dict[Path, set[str]] = {}
     for case in cases:
-        if case.referee:
-            module, _, function = case.referee.rpartition(".")
-            found.setdefault(spec.folder / f"{module or 'referee'}.py", set()).add(function)
+        if referee := case.check.referee:
+            found.setdefault(spec.folder / f"{referee.module}.py", set()).add(referee.function)
     return found
 
 
@@ -63,7 +63,7 @@ def _parse(path: Path, text: str) -> ast.Module:
     try:
         return ast.parse(text)
     except (SyntaxError, ValueError) as error:
-        raise UsageError(f"{path} is not valid Python: {error}. Mend it first.") from None
+        raise UsageError(f"{path} is not valid Python: {error}. Fix it first.") from None
 
 
 def _literals(tree: ast.Module) -> Iterator[str]:

@@ -10,7 +10,7 @@ from graders.files import read_bytes
 from graders.intake.junk import files_under
 from graders.packaging.bundle import Files
 from graders.spec.load import SPEC_NAME
-from graders.spec.model import Spec
+from graders.spec.model import Case, Spec
 from graders.spec.parsing import read_yaml
 from graders.spec.toolchains import TABLE_NAME, course_toolchains, extend_toolchains
 
@@ -28,9 +28,19 @@ def laid_out(spec: Spec, paths: Iterable[Path]) -> Files:
     return {_entry(spec, path): read_bytes(path) for path in paths}
 
 
-def declared_files(spec: Spec) -> Iterator[Path]:
-    """The spec, and all that it or its course's table of languages names, but for referees."""
+def case_files(spec: Spec, cases: Iterable[Case]) -> set[Path]:
+    """The files that these cases were read from."""
+    names = (name for case in cases for name in case.check.files())
+    return {Path(os.path.normpath(spec.folder / name)) for name in names}
+
+
+def declared_files(spec: Spec, cases: Iterable[Case] | None = None) -> Iterator[Path]:
+    """The spec, and all that it or its course's table of languages names, but for referees.
+
+    With `cases`, the files of the other cases are left out.
+    """
     yield spec.path
+    yield from sorted(case_files(spec, spec.cases if cases is None else cases))
     fields = read_yaml(spec.path, "the spec").entries()
     if words := fields.get("words"):
         if Path(words.text()).is_absolute():

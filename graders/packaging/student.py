@@ -9,7 +9,7 @@ from graders.files import read_bytes
 from graders.intake.junk import files_under
 from graders.packaging.bundle import Files, write_folder
 from graders.packaging.referee_files import referee_files
-from graders.packaging.spec_files import declared_files, laid_out, spec_entry, spec_home
+from graders.packaging.spec_files import case_files, declared_files, laid_out, spec_entry, spec_home
 from graders.packaging.student_text import HEADER, student_text
 from graders.spec.model import Spec
 from graders.text import listed
@@ -22,8 +22,16 @@ def student_package(spec: Spec) -> Files:
             f"Every required case of {spec.name} is hidden, so students could check nothing. "
             "Remove `hidden:` from one."
         )
-    files = laid_out(spec, declared_files(spec))
-    referees = referee_files(spec, visible)
+    withheld = case_files(spec, spec.cases) - case_files(spec, visible)
+    files = laid_out(spec, declared_files(spec, visible))
+    if leaked := sorted(laid_out(spec, withheld).keys() & files.keys()):
+        raise UsageError(
+            f"{leaked[0]} belongs to a hidden case, but students would get it as a support file or "
+            "a word list. Move it out of what `support:` and `words:` name."
+        )
+    referees = {
+        path: data for path, data in referee_files(spec, visible).items() if path not in withheld
+    }
     files |= dict(zip(laid_out(spec, referees), referees.values(), strict=True))
     files[spec_entry(spec)] = student_text(spec).encode()
     _refuse_solutions(spec, referees)

@@ -33,16 +33,18 @@ def student_text(spec: Spec) -> str:
         if "hidden" in keys and keys["hidden"].flag():
             edits.append(_removal(text, entry))
         elif "needs" in keys:
-            edits += _without_needs(text, keys["needs"], [case.name for case in hidden])
+            edits += _without_needs(
+                text, keys["needs"], [n for case in hidden for n in (case.name, case.entry)]
+            )
     added = ""
     # The rubric may charge for a mistake that only a hidden case declares.
-    if mistakes := [mistake for case in hidden for mistake in case.mistakes]:
+    if mistakes := [mistake for case in hidden for mistake in case.check.own_kinds()]:
         kinds = [*(fields["kinds"].texts() if "kinds" in fields else ()), *mistakes]
         added += f"kinds: {_flow_list(kinds)}\n"
     if withheld := spec.withheld + len(hidden):
         added += f"withheld: {withheld}\n"
     # The late policy names the students who have extensions, and only a platform applies it.
-    dropped = ("late", "withheld", *["kinds"] * bool(mistakes))
+    dropped = ("late", "withheld", "kinds") if mistakes else ("late", "withheld")
     edits += [_removal(text, fields[key]) for key in dropped if key in fields]
     after_format = _removal(text, fields["format"]).end
     edits.append(_Edit(after_format, after_format, added))

@@ -1,1 +1,1 @@
-"""Stage 6: renderers. Each reads a `Report` and computes nothing."""
+"""Renderers. Each reads a `Report` and computes nothing."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from graders.report.layout import WIDTH, Line, Span, cells, clipped, paragraph
 from graders.report.marks import SPACE, Stretch, marked, visible
 from graders.report.phrases import seen_in, where
-from graders.results import Finding, Place, Row
+from graders.results import Finding, Given, Place, Row
 from graders.text import counted
 
 _GUTTER = 15
@@ -17,6 +17,9 @@ def finding_lines(finding: Finding) -> Iterator[Line]:
     yield from paragraph(finding.summary, 3, style="bold")
     if seen := seen_in(finding):
         yield from paragraph(seen, 3, style="dim")
+    yield from given_lines(finding.given)
+    if finding.given and finding.dialogue:
+        yield from paragraph("Result:", 3)
     yield from dialogue_lines(finding.dialogue)
     has_values = finding.expected is not None and finding.actual is not None
     if has_values and not any(row.differs for row in finding.dialogue):
@@ -29,6 +32,14 @@ def finding_lines(finding: Finding) -> Iterator[Line]:
         yield from _source_lines(finding.place)
     if finding.hint:
         yield from paragraph(finding.hint, 3, [Span("Next: ", "bold")])
+
+
+def given_lines(given: Sequence[Given]) -> Iterator[Line]:
+    for each in given:
+        yield from paragraph(f"{each.name}:" if each.lines else f"{each.name}: empty", 3)
+        for line in each.lines:
+            yield [*_gutter(), Span(clipped(line, _ROOM), "cyan")]
+        yield from dialogue_lines([Row(None, None, omitted=each.omitted)] if each.omitted else [])
 
 
 def dialogue_lines(rows: Sequence[Row]) -> Iterator[Line]:
@@ -70,9 +81,11 @@ def _pair_lines(row: Row) -> Iterator[Line]:
             if differs:
                 carets = carets.ljust(column)[:column] + "^" * max(cells(text), 1)
             column += cells(text)
-        legend = f"  ({SPACE} is a space)" * any(SPACE in each.text for each in expected + actual)
-        fits = len(carets + legend) <= _ROOM
-        yield [*_gutter(), Span(carets, _ACTUAL), Span(legend * fits, "dim")]
+        legend = f"  ({SPACE} is a space)"
+        has_spaces = any(SPACE in each.text for each in expected + actual)
+        if not has_spaces or len(carets + legend) > _ROOM:
+            legend = ""
+        yield [*_gutter(), Span(carets, _ACTUAL), Span(legend, "dim")]
 
 
 def _spans(stretches: Sequence[Stretch], colour: str) -> Line:

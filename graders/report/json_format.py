@@ -3,7 +3,7 @@
 import json
 
 from graders import __version__
-from graders.results import CaseResult, Finding, Place, Row
+from graders.results import CaseResult, Finding, Given, Place, Row
 from graders.score.report import Report, coded_findings
 
 FORMAT = 1
@@ -55,8 +55,18 @@ def _case(case: CaseResult, verbose: bool) -> dict[str, object]:
         "part": case.part or None,
         "extra": case.extra or None,
         "hidden": case.hidden,
+        "not_run": case.not_run,
     }
-    return fields | ({"dialogue": list(map(_row, case.dialogue))} if verbose else {})
+    if verbose:
+        fields |= {
+            "given": list(map(_given, case.given)),
+            "dialogue": list(map(_row, case.dialogue)),
+        }
+    return fields
+
+
+def _given(given: Given) -> dict[str, object]:
+    return {"name": given.name, "lines": given.lines, "omitted": given.omitted}
 
 
 def _finding(finding: Finding, code: str, proposed: bool) -> dict[str, object]:
@@ -74,6 +84,7 @@ def _finding(finding: Finding, code: str, proposed: bool) -> dict[str, object]:
         "expected": finding.expected,
         "actual": finding.actual,
         "detail": finding.detail or None,
+        "given": list(map(_given, finding.given)),
         "dialogue": list(map(_row, finding.dialogue)),
     }
 

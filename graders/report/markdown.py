@@ -40,15 +40,17 @@ def _sections(report: Report, verbose: bool) -> Iterator[str]:
         for finding in charge.findings:
             yield _fenced(block(evidence([finding])))
     if report.other_findings:
-        yield "### What went wrong" if report.by_cases else "### Also found"
+        yield f"### {phrases.other_findings_title(report)}"
         yield from (
             _fenced(block(evidence([finding]))) for finding in phrases.other_findings(report)
         )
     if verbose:
         yield "### Cases"
-        yield from (_fenced(block(case_lines(case, report.by_cases))) for case in report.cases)
+        yield from (_fenced(block(case_lines(case))) for case in report.cases)
     else:
-        rows = "".join(f"| {_escaped(case.name)} | {case.outcome} |\n" for case in report.cases)
+        rows = "".join(
+            f"| {_escaped(case.name)} | {phrases.outcome_of(case)} |\n" for case in report.cases
+        )
         table = f"| Case | Outcome |\n|---|---|\n{rows}"
         yield f"<details><summary>Every case</summary>\n\n{table}\n</details>"
 
@@ -65,7 +67,7 @@ def _backticks(text: str, least: int) -> str:
 
 def _code(text: str) -> str:
     ticks = _backticks(text, 1)
-    space = " " * (len(ticks) > 1)
+    space = " " if len(ticks) > 1 else ""
     return f"{ticks}{space}{one_line(text)}{space}{ticks}"
 
 

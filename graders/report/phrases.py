@@ -3,9 +3,10 @@
 from collections import Counter
 
 from graders.results import CaseResult, Finding, Outcome, Place
-from graders.score.report import Charge, Report
-from graders.spec import kinds
+from graders.score.report import Charge, Report, costs_cases
 from graders.text import amount, counted, listed
+
+_NOT_RUN = "not run"
 
 
 def score_line(report: Report) -> str:
@@ -21,18 +22,32 @@ def arithmetic(report: Report) -> str:
     taken = "".join(f" - {amount(points)} ({label})" for label, points in report.deductions)
     added = "".join(f" + {amount(points)} ({label})" for label, points in report.additions)
     below_zero = sum(term.points for term in report.deductions) > report.points
-    floor = ", but never under 0" + "," * bool(added) if below_zero else ""
+    floor = ""
+    if below_zero:
+        floor = ", but never under 0," if added else ", but never under 0"
     return f"{amount(report.points)}{taken}{floor}{added} = {amount(report.score)}"
 
 
 def other_findings(report: Report) -> list[Finding]:
-    """Those that no code covers. Each says so if it lost no case its points either."""
+    """Those that no code charges. Each says so if it lost no case its points either."""
     return [
         finding
-        if report.by_cases and (finding.cases or finding.kind in kinds.BREAKDOWNS)
+        if report.score is None or costs_cases(finding, report.lost_cases)
         else finding._replace(summary=f"{finding.summary} This costs nothing.")
         for finding in report.other_findings
     ]
+
+
+def other_findings_title(report: Report) -> str:
+    return "What went wrong" if report.lost_cases or report.score is None else "Also found"
+
+
+def awaited(report: Report) -> str:
+    """Why a result with cases that did not run is not final, or ""."""
+    if not report.awaited:
+        return ""
+    cases = counted(len(report.awaited), "case")
+    return f"{cases} did not run, and could now change the score. Run `grade class` again."
 
 
 def missed_extras(report: Report) -> list[CaseResult]:
@@ -52,17 +67,16 @@ def proposal_line(proposal: Charge) -> str:
 def tally(report: Report) -> str:
     """How the required cases went."""
     required = [case for case in report.cases if not case.extra]
-    counts = Counter(case.outcome for case in required)
-    outcomes = [
-        each
-        for each in (Outcome.PASSED, Outcome.FAILED, Outcome.SKIPPED, Outcome.INCONCLUSIVE)
-        if counts[each]
-    ]
-    told = ", ".join(f"{counts[outcome]} {outcome}" for outcome in outcomes)
+    counts = Counter(map(outcome_of, required))
+    told = ", ".join(f"{counts[each]} {each}" for each in (*Outcome, _NOT_RUN) if counts[each])
     line = f"{counted(len(required), 'case')}: {told}." if required else ""
     if report.withheld:
         line += f" {counted(report.withheld, 'hidden case')} more will run when it is handed in."
     return line.strip()
+
+
+def outcome_of(case: CaseResult) -> str:
+    return _NOT_RUN if case.not_run else case.outcome
 
 
 def working_parts(report: Report) -> list[str]:

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from graders.report.evidence import dialogue_lines
+from graders.report.evidence import dialogue_lines, given_lines
 from graders.report.layout import paragraph
 from graders.report.platform_text import block, code_meaning, evidence, one_line
 from graders.report.text import charge_lines
 from graders.results import CaseResult, Finding, Outcome
-from graders.score.report import Charge, Report
+from graders.score.report import Charge, Report, is_costly
 from graders.text import shorten
 
 CODES, CASES, REMARKS = "codes", "cases", "remarks"
@@ -34,7 +34,8 @@ def items(report: Report, verbose: bool = False) -> list[Item]:
     codes = [_code_item(charge) for charge in report.charges + report.proposals]
     cases = [] if report.score is None else report.cases
     # With no code and no case to stand under, a finding would go untold.
-    loose = [] if any(map(_is_blocked, cases)) and report.by_cases else _loose_findings(report)
+    is_told = any(_lost_unrun(report, case) for case in cases)
+    loose = [] if is_told else _loose_findings(report)
     remarks = [
         Item(
             REMARKS,
@@ -62,18 +63,13 @@ def _loose_findings(report: Report) -> list[Finding]:
     return [finding for finding in report.other_findings if not finding.cases]
 
 
-def _is_blocked(case: CaseResult) -> bool:
-    return case.blocked and not case.extra
+def _lost_unrun(report: Report, case: CaseResult) -> bool:
+    return case.blocked and case.name in report.lost_cases
 
 
 def _case_item(report: Report, case: CaseResult, verbose: bool) -> Item:
     findings = [finding for finding in report.findings if case.name in finding.cases]
-    if report.by_cases:
-        costs = case.name in report.lost_cases
-    else:
-        proposed = [finding for proposal in report.proposals for finding in proposal.findings]
-        free = findings and all(each in (*proposed, *report.other_findings) for each in findings)
-        costs = case.outcome == Outcome.FAILED and not (case.extra or report.passed or free)
+    costs = is_costly(report, case)
     outcome = (
         Outcome.FAILED
         if costs
@@ -92,8 +88,9 @@ def _case_item(report: Report, case: CaseResult, verbose: bool) -> Item:
     borrowed = bool(findings) and all(finding.cases[0] != case.name for finding in findings)
     lines = [*paragraph(f"{message} It has the same cause as this:", 3)] if borrowed else []
     lines += evidence(findings)
-    if report.by_cases and _is_blocked(case):  # As by a syntax error, which is in no one case.
+    if _lost_unrun(report, case):  # As by a syntax error, which is in no one case.
         lines += [*paragraph(message, 3), *evidence(_loose_findings(report))]
     if case.dialogue and (verbose or borrowed or (case.outcome == Outcome.FAILED and not findings)):
+        lines += given_lines(case.given)
         lines += [*paragraph("The dialogue of this case:", 3), *dialogue_lines(case.dialogue)]
     return Item(CASES, one_line(case.name), outcome, message, block(lines) or message)

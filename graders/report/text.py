@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from graders.report import phrases
-from graders.report.evidence import dialogue_lines, finding_lines
+from graders.report.evidence import dialogue_lines, finding_lines, given_lines
 from graders.report.layout import WIDTH, Line, Span, as_plain, cells, clipped, paragraph
 from graders.results import CaseResult, Finding, Outcome
 from graders.score.report import Charge, Report
@@ -26,7 +26,7 @@ def report_lines(report: Report, verbose: bool = False) -> Iterator[Line]:
     yield from _body(report, every_finding=verbose)
     if verbose:
         for case in report.cases:
-            yield from case_lines(case, report.by_cases)
+            yield from case_lines(case)
     yield from _tally(
         report,
         ""
@@ -70,11 +70,11 @@ def _heading(report: Report) -> Iterator[Line]:
         return
     colour = "green" if report.passed else "red"
     line = [Span(f"Score: {phrases.score_line(report)}", f"bold {colour}")]
-    if not report.by_cases:
+    if report.has_codes:
         line.append(Span(f"    Codes: {' '.join(report.codes) or 'none'}", "bold"))
     if report.proposed:
         line.append(Span(f"    Proposed: {' '.join(report.proposed)}", "bold yellow"))
-    if report.inconclusive:
+    if report.inconclusive or report.awaited:
         line.append(Span("    Not final", "bold yellow"))
     yield line
     if arithmetic := phrases.arithmetic(report):
@@ -119,9 +119,7 @@ def remarks(report: Report) -> Iterator[Line]:
         yield from remark(f"Extra {credit.name} ({worth})", credit.means, "bold green")
     for case in phrases.missed_extras(report):
         yield from remark(f"Extra {case.extra} (not earned, no cost)", case.reason)
-    for case in report.inconclusive:
-        text = f"'{case.name}' costs nothing, and is left for a grader. {case.reason}"
-        yield from remark("Inconclusive", text, "bold yellow")
+    yield from _open_questions(report)
     if report.measures:
         figures = (f"{name.replace('_', ' ')} {amount(n)}" for name, n in report.measures.items())
         yield from remark("Measured", ", ".join(figures))
@@ -133,13 +131,24 @@ def remarks(report: Report) -> Iterator[Line]:
         yield from remark("Note", note)
 
 
-def case_lines(case: CaseResult, with_points: bool = False) -> Iterator[Line]:
+def _open_questions(report: Report) -> Iterator[Line]:
+    for case in report.inconclusive:
+        text = f"'{case.name}' costs nothing, and is left for a grader. {case.reason}"
+        yield from paragraph(text, lead=[Span("Inconclusive: ", "bold yellow")])
+    if awaited := phrases.awaited(report):
+        yield from paragraph(awaited, lead=[Span("Not final: ", "bold yellow")])
+
+
+def case_lines(case: CaseResult) -> Iterator[Line]:
     """One case, with its whole dialogue."""
     yield []
-    lead = Span(f"{case.outcome:<13}", f"bold {_OUTCOME_STYLES.get(case.outcome, 'dim')}")
-    worth = f" ({amount(case.points)} pt)" if with_points and case.points else ""
+    lead = Span(
+        f"{phrases.outcome_of(case):<13}", f"bold {_OUTCOME_STYLES.get(case.outcome, 'dim')}"
+    )
+    worth = f" ({amount(case.points)} pt)" if case.points else ""
     yield from paragraph(case.name + worth, lead=[lead])
     for detail in (case.call if case.call not in case.name else "", case.reason):
         if detail:
             yield from paragraph(detail, 13, style="dim")
+    yield from given_lines(case.given)
     yield from dialogue_lines(case.dialogue)

@@ -1,17 +1,20 @@
 """Checks on the source: the `rules` of a spec.
 
 A check is a function that takes a rule and the `Evidence`, and yields findings, and notes as plain
-text. To add one, write it here, give it a row in `_CHECKS`, and parse its key in `spec/rules.py`.
+text. A finding that must be merged with others comes as an `Observation`.
+
+To add one, write it here, give it a row in `_CHECKS`, and parse its key in `spec/rules.py`.
 """
 
 from collections.abc import Callable, Iterator, Mapping
 
+from graders.compare.observation import Observation
 from graders.results import Finding
 from graders.rules import constructs, contents, header, structure
 from graders.rules.evidence import Evidence
 from graders.spec.model import Rule
 
-_CHECKS: Mapping[str, Callable[[Rule, Evidence], Iterator[Finding | str]]] = {
+_CHECKS: Mapping[str, Callable[[Rule, Evidence], Iterator[Observation | Finding | str]]] = {
     "header": header.check,
     "mentions": contents.check_mentions,
     "includes": contents.check_includes,
@@ -22,7 +25,7 @@ _CHECKS: Mapping[str, Callable[[Rule, Evidence], Iterator[Finding | str]]] = {
 }
 
 
-def check_rules(evidence: Evidence) -> tuple[list[Finding], list[str]]:
+def check_rules(evidence: Evidence) -> tuple[list[Observation], list[str]]:
     """The findings and the notes of all the spec's rules."""
     findings, notes = [], []
     for rule in evidence.spec.rules:
@@ -30,5 +33,6 @@ def check_rules(evidence: Evidence) -> tuple[list[Finding], list[str]]:
             if isinstance(said, str):
                 notes.append(said)
             else:
-                findings.append(said._replace(hint=rule.hint or said.hint))
+                seen = Observation(said) if isinstance(said, Finding) else said
+                findings.append(seen.amended(hint=rule.hint or seen.finding.hint))
     return findings, notes

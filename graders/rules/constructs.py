@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator, Mapping
 
+from graders.compare.observation import Observation
 from graders.results import Finding
 from graders.rules.evidence import Evidence
 from graders.run.outline import Definition
@@ -23,7 +24,7 @@ _CONSTRUCTS: Mapping[str, tuple[str, tuple[type[ast.AST], ...]]] = {
 }
 
 
-def check(rule: Rule, evidence: Evidence) -> Iterator[Finding]:
+def check(rule: Rule, evidence: Evidence) -> Iterator[Observation]:
     """One finding for each avoided feature in each function, at its first use."""
     imported = _imported_names(rule, evidence) if "import" in rule.subjects else {}
     told = set()
@@ -32,14 +33,14 @@ def check(rule: Rule, evidence: Evidence) -> Iterator[Finding]:
             if (what, part) not in told:
                 told.add((what, part))
                 subject = f"{part}()" if part else "The program"
-                yield Finding(
+                finding = Finding(
                     rule.name,
                     f"{subject} uses {what}.",
                     "Write this part with what the course has covered.",
                     part=part,
                     place=evidence.places.at(Frame(definition.file, line)),
-                    cause=f"{what} {definition.file}:{line}",
                 )
+                yield Observation(finding, cause=f"{what} {definition.file}:{line}")
 
 
 def _required_code(evidence: Evidence) -> Iterator[tuple[str, Definition]]:

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from graders.compare.observation import Observation
 from graders.results import Finding
 from graders.rules.constructs import COMPREHENSIONS
 from graders.rules.evidence import Evidence
@@ -12,7 +13,7 @@ from graders.spec.model import Rule
 from graders.text import listed
 
 
-def check_loop(rule: Rule, evidence: Evidence) -> Iterator[Finding]:
+def check_loop(rule: Rule, evidence: Evidence) -> Iterator[Observation]:
     """`loop in`: each function, or a helper of it, has a `for` or `while` statement."""
     for part in (name for name in rule.subjects if name in evidence.found):
         nodes = [
@@ -29,19 +30,19 @@ def check_loop(rule: Rule, evidence: Evidence) -> Iterator[Finding]:
             if isinstance(node, COMPREHENSIONS) or (isinstance(node, ast.Name) and node.id == "map")
         ]
         frame = shortcuts[0] if shortcuts else evidence.outline.frame_of(evidence.found[part])
-        yield Finding(
+        finding = Finding(
             rule.name,
             f"{part}() has no loop" + (": a shortcut does its work." if shortcuts else "."),
             "Write it with a `for` or `while` loop.",
             part=part,
             place=evidence.places.at(frame),
             covers=(part,),
-            # With nothing in the loop's place, a wrong result is the same fault.
-            tentative=not shortcuts,
         )
+        # With nothing in the loop's place, a wrong result is the same fault.
+        yield Observation(finding, tentative=not shortcuts)
 
 
-def check_calls(rule: Rule, evidence: Evidence) -> Iterator[Finding]:
+def check_calls(rule: Rule, evidence: Evidence) -> Iterator[Observation]:
     """`calls`: each function reaches the helpers that the assignment gives it."""
     found = evidence.found
     for part, helpers in rule.helpers.items():
@@ -56,14 +57,14 @@ def check_calls(rule: Rule, evidence: Evidence) -> Iterator[Finding]:
             if names[0] in found and not any(found.get(name, name) in reached for name in names)
         ]
         if bypassed:
-            yield Finding(
+            finding = Finding(
                 rule.name,
                 f"{part}() does the work of {listed(bypassed)} itself.",
                 f"Call {listed(bypassed)} instead of writing the same steps again.",
                 part=part,
                 place=evidence.places.at(evidence.outline.frame_of(found[part])),
-                tentative=True,
             )
+            yield Observation(finding, tentative=True)
 
 
 def check_functions_kept(rule: Rule, evidence: Evidence) -> Iterator[Finding]:

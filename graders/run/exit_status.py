@@ -5,10 +5,12 @@ import signal
 
 from graders.sandbox.recording import Ending, ExitKind
 
-# How run-times word a fatal error. A failing status alone may be a `void main` or an `exit(1)`.
+# How most run-times word a fatal error, for a toolchain that has no `uncaught` of its own.
 _ERROR_REPORT = (
     r"(?i)\berror\b|\wError\b|exception|\bpanic|traceback|\bfatal\b|\bline \d+|\.\w+:\d+"
 )
+# A stack overflow's report can be a thousand lines long, with its cause on the first.
+_LAST_WORDS = 200_000
 _SIGNALS = {
     "SIGSEGV": "a segmentation fault: it used memory that is not its own",
     "SIGBUS": "a bus error: it used memory that is not its own",
@@ -19,12 +21,35 @@ _SIGNALS = {
 }
 
 
-def ending_by_status(status: int, output: str, is_build: bool) -> Ending:
+def ending_by_status(status: int, printed: str, uncaught: str) -> Ending:
+    """A crash is a signal, or an error that the run-time reports as uncaught.
+
+    A failing status alone may be a `void main`, or an `exit(1)` that the program means.
+    """
     if status < 0:
-        name = next((each.name for each in signal.Signals if each == -status), str(-status))
-        if name == "SIGXCPU":
-            return Ending(ExitKind.TIMED_OUT)
-        return Ending(ExitKind.RAISED, f"It was ended by {_SIGNALS.get(name, f'signal {name}')}.")
-    if status and (is_build or re.search(_ERROR_REPORT, output[-4000:])):
-        return Ending(ExitKind.RAISED, f"It stopped with an error (exit status {status}).")
-    return Ending(ExitKind.FINISHED, exited=True)
+        return _by_signal(-status)
+    if status:
+        pattern = uncaught or _ERROR_REPORT
+        lines = printed[-_LAST_WORDS:].split("\n")
+        if reports := tuple(line for line in lines if re.search(pattern, line)):
+            return _failed(status)._replace(error_lines=reports, error_is_guessed=not uncaught)
+    return Ending(ExitKind.FINISHED, exit_status=status, exited=True)
+
+
+def ending_of_build(status: int) -> Ending:
+    if status < 0:
+        return _by_signal(-status)
+    return _failed(status) if status else Ending(ExitKind.FINISHED, exit_status=0, exited=True)
+
+
+def _failed(status: int) -> Ending:
+    message = f"It stopped with an error (exit status {status})."
+    return Ending(ExitKind.RAISED, message, exit_status=status)
+
+
+def _by_signal(number: int) -> Ending:
+    name = next((each.name for each in signal.Signals if each == number), str(number))
+    if name == "SIGXCPU":
+        return Ending(ExitKind.TIMED_OUT)
+    message = f"It was ended by {_SIGNALS.get(name, f'signal {name}')}."
+    return Ending(ExitKind.RAISED, message, exit_status=-number)

@@ -97,6 +97,11 @@ def bytecode(name: str, tree: ast.Module, skipped: Collection[ast.stmt] = ()) ->
 
 
 @cache
-def call_bytecode(call: str) -> bytes:
+def step_bytecode(source: str) -> bytes:
     """Compiled here because a process's first `compile` costs more than a whole case."""
-    return marshal.dumps(compile(call, "<call>", "eval", dont_inherit=True))
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return marshal.dumps(compile(source, "<step>", "eval", dont_inherit=True))
+        except SyntaxError:  # It is statements, which have no value.
+            return marshal.dumps(compile(source, "<step>", "exec", dont_inherit=True))

@@ -18,8 +18,8 @@ class Scratch:
         self._workspace = workspace
         self._folder: Path | None = None
         self._files: Mapping[str, bytes] = {}
-        # Each path's mode, with a file's content or the number of names in a folder.
-        self._laid_out: dict[str, tuple[int, bytes | int]] = {}
+        # Each path's mode and time, with a file's content or the number of names in a folder.
+        self._laid_out: dict[str, tuple[tuple[int, int], bytes | int]] = {}
 
     def holding(self, files: Mapping[str, bytes]) -> Path:
         if self._folder and files == self._files and self._is_untouched():
@@ -33,9 +33,9 @@ class Scratch:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 folders.update(folder / above for above in Path(name).parents)
             path.write_bytes(data)
-            self._laid_out[str(path)] = path.lstat().st_mode, data
+            self._laid_out[str(path)] = _stamp(str(path)), data
         # Outermost first, so that the check never follows a link left in a folder's place.
-        counted = {str(f): (f.lstat().st_mode, len(os.listdir(f))) for f in sorted(folders)}
+        counted = {str(f): (_stamp(str(f)), len(os.listdir(f))) for f in sorted(folders)}
         self._files, self._laid_out = files, {**counted, **self._laid_out}
         return folder
 
@@ -51,8 +51,13 @@ class Scratch:
             return False
 
 
-def _is_still(path: str, mode: int, content: bytes | int) -> bool:
-    if os.lstat(path).st_mode != mode:
+def _stamp(path: str) -> tuple[int, int]:
+    status = os.lstat(path)
+    return status.st_mode, status.st_mtime_ns
+
+
+def _is_still(path: str, stamp: tuple[int, int], content: bytes | int) -> bool:
+    if _stamp(path) != stamp:
         return False
     if isinstance(content, int):
         return len(os.listdir(path)) == content

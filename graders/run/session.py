@@ -1,4 +1,4 @@
-"""One run of a program, driven a line at a time, and recorded."""
+"""Recording one run: a `Session` drives it a line at a time, and a `Transcriber` makes it text."""
 
 import os
 import re
@@ -6,37 +6,88 @@ import stat
 from collections.abc import Collection
 from pathlib import Path
 
-from graders.run.exit_status import ending_by_status
-from graders.sandbox.launch import Launch, Launcher, Pause
-from graders.sandbox.recording import ENDLESS, Ending, ExitKind, Recording, Step
-from graders.text import CONTROL_CODES, decode
+from graders.run.exit_status import ending_by_status, ending_of_build
+from graders.sandbox.launch import Launch, Pause, Process
+from graders.sandbox.recording import ENDLESS, Ending, Exchange, ExitKind, Recording
+from graders.text import CONTROL_CODES, shorten
 
 _ENDLESS_OUTPUT_KEPT = 600
+_REPORT_LINES = 10
+
+
+class Transcriber:
+    """Turns the bytes and the status of one launch into parts of a recording."""
+
+    def __init__(self, launch: Launch, collect: Collection[str] = (), uncaught: str = "") -> None:
+        """`uncaught` is the toolchain's pattern for its run-time's report of an error."""
+        self.launch, self._collect, self._uncaught = launch, collect, uncaught
+        self._scratch = re.compile(re.escape(f"{launch.folder.parent}{os.sep}") + r"[\w-]+[/\\]?")
+
+    def text(self, printed: bytes) -> str:
+        """Scratch folders have random names, which must not reach a report."""
+        text = printed.decode(errors="backslashreplace")
+        return self._scratch.sub("", re.sub(r"(?<!\r)\r+\n", "\n", text))
+
+    def ending(self, pause: Pause, printed: str) -> Ending | None:
+        if pause.message.ending or pause.status is None:
+            return pause.message.ending
+        if self.launch.is_build:
+            return ending_of_build(pause.status)
+        return ending_by_status(pause.status, printed, self._uncaught)
+
+    def exchange(self, pause: Pause, output: str, ending: Ending | None) -> Exchange:
+        # How much an endless loop got to print is chance, and its start says enough.
+        if ending and ending.kind in ENDLESS:
+            output = output[:_ENDLESS_OUTPUT_KEPT]
+        message = pause.message
+        return Exchange(
+            output, origins=message.origins, waited_at=message.waited_at, hidden=message.hidden
+        )
+
+    def files(self) -> dict[str, bytes]:
+        """Those that were asked for. Read them only once the program has been stopped."""
+        left = {name: _read_result(self.launch.folder, name) for name in self._collect}
+        return {name: data for name, data in left.items() if data is not None}
+
+    def piped_recording(self, pause: Pause) -> Recording:
+        output, errors = self.text(pause.output), self.text(pause.errors)
+        # Some run-times, such as PHP's, report an error on standard output.
+        ending = self.ending(pause, f"{output}\n{errors}")
+        assert ending, "a run on pipes goes on to its end"
+        if ending.kind is ExitKind.RAISED and not ending.errors:
+            ending = ending._replace(report=_report_in(errors, ending.error_lines))
+        exchanges = (self.exchange(pause, output, ending),)
+        return Recording(exchanges, ending, self.files(), pause.message.stand_in_used)
 
 
 class Session:
-    """It is always either waiting for a line or ended."""
+    """A run on a terminal. It is always either waiting for a line or ended."""
 
-    def __init__(self, launcher: Launcher, launch: Launch, collect: Collection[str] = ()) -> None:
-        self._launch, self._collect = launch, collect
-        self._scratch = re.compile(re.escape(f"{launcher.workspace}{os.sep}") + r"[\w-]+[/\\]?")
-        self._files: dict[str, str] = {}
-        self.steps: list[Step] = []
-        self.ending: Ending | None = None
-        self.given_used = False
-        self._process = launcher.start(launch)
+    def __init__(self, process: Process, transcriber: Transcriber) -> None:
+        self._process, self._transcriber = process, transcriber
+        self._files: dict[str, bytes] = {}
         self._open = True
-        self._record(self._process.advance())
+        self.exchanges: list[Exchange] = []
+        self.ending: Ending | None = None
+        self.stand_in_used = False
+        pause = process.advance()
+        self._record(pause, transcriber.text(pause.output))
 
     def type(self, line: str) -> None:
-        self.steps[-1] = self.steps[-1]._replace(typed=line)
         takes_keys = self._process.takes_keys()
         if takes_keys and len(line) == 1:
             echoed, pause = self._press(line)
         else:
             echoed = self._process.send(line)
             pause = self._process.advance()
-        self._record(pause, line, echoed, may_echo_itself=takes_keys or not self._launch.job)
+        output, asked = self._transcriber.text(pause.output), self.exchanges[-1]
+        shown = True
+        if echoed:
+            output = output.partition("\n")[2]
+        elif takes_keys or not self._transcriber.launch.job:
+            output, shown = _without_own_echo(output, line)
+        self.exchanges[-1] = asked._replace(typed=line, hidden=asked.hidden or not shown)
+        self._record(pause, output)
 
     def _press(self, key: str) -> tuple[bool, Pause]:
         """Enter follows only if the program still waits on that line, or it would be an answer."""
@@ -55,46 +106,30 @@ class Session:
     def finish(self) -> Recording:
         """Stop the program if it still runs."""
         self._close()
-        waited_at = tuple(filter(None, [self.steps[-1].waited_at]))
+        waited_at = tuple(filter(None, [self.exchanges[-1].waited_at]))
         ending = self.ending or Ending(ExitKind.WAITING, frames=waited_at)
-        return Recording(tuple(self.steps), ending, self._files, self.given_used)
+        return Recording(tuple(self.exchanges), ending, self._files, self.stand_in_used)
 
     def _close(self) -> None:
         if self._open:
             self._open = False
             self._process.close()
-            self._files = {
-                name: text
-                for name in self._collect
-                if (text := _read_result(self._launch.folder, name)) is not None
-            }
+            self._files = self._transcriber.files()
 
-    def _record(
-        self,
-        pause: Pause,
-        typed: str | None = None,
-        echoed: bool = False,
-        may_echo_itself: bool = False,
-    ) -> None:
-        message = pause.message
-        output = re.sub(r"\r+\n", "\n", pause.output.decode(errors="backslashreplace"))
-        # Scratch folders have random names, which must not reach a report.
-        output = self._scratch.sub("", output)
-        if typed is not None and echoed:
-            output = output.partition("\n")[2]
-        elif typed is not None and may_echo_itself:
-            output, shown = _without_own_echo(output, typed)
-            self.steps[-1] = self.steps[-1]._replace(hidden=self.steps[-1].hidden or not shown)
-        self.given_used |= message.given_used
-        self.ending = message.ending
-        if not self.ending and pause.status is not None:
-            self.ending = ending_by_status(pause.status, output, self._launch.is_build)
-        # How much an endless loop got to print is chance, and its start says enough.
-        if self.ending and self.ending.kind in ENDLESS:
-            output = output[:_ENDLESS_OUTPUT_KEPT]
-        self.steps.append(Step(output, None, message.origins, message.waited_at, message.hidden))
+    def _record(self, pause: Pause, output: str) -> None:
+        self.stand_in_used |= pause.message.stand_in_used
+        self.ending = self._transcriber.ending(pause, output)
+        self.exchanges.append(self._transcriber.exchange(pause, output, self.ending))
         if self.ending:
             self._close()
+
+
+def _report_in(errors: str, error_lines: Collection[str]) -> str:
+    """The run-time's own words, without the debugging that the program printed before them."""
+    lines = errors.strip("\n").split("\n")
+    first = next((index for index, line in enumerate(lines) if line in error_lines), len(lines))
+    start = max(0, min(first - _REPORT_LINES // 2, len(lines) - _REPORT_LINES))
+    return "\n".join(shorten(line) for line in lines[start : start + _REPORT_LINES])
 
 
 def _without_own_echo(output: str, typed: str) -> tuple[str, bool]:
@@ -109,12 +144,12 @@ def _without_own_echo(output: str, typed: str) -> tuple[str, bool]:
     return output, False
 
 
-def _read_result(folder: Path, name: str) -> str | None:
+def _read_result(folder: Path, name: str) -> bytes | None:
     """A file that the program wrote. It may have left a link to one of ours in its place."""
     path = folder / name
     try:
         if path.resolve() != path or not stat.S_ISREG(path.lstat().st_mode):
             return None
-        return decode(path.read_bytes())[0]
+        return path.read_bytes()
     except (OSError, RuntimeError):
         return None

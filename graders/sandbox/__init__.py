@@ -1,9 +1,11 @@
-"""The seam: all that differs between systems lies behind `Launcher` and `Process`."""
+"""Running a program contained. All that differs between systems lies behind `Launcher`.
+
+`child/` is the code on the student's side: the fork server, the containment, and Python's host.
+"""
 
 import os
 import sys
 
-from graders.sandbox.cores import usable_cores
 from graders.sandbox.launch import Launcher
 
 
@@ -12,13 +14,12 @@ def disabled_features() -> list[str]:
     return os.environ.get("GRADE_WITHOUT", "").replace(",", " ").split()
 
 
-def open_launcher(portable: bool = False, side_by_side: bool = False) -> Launcher:
-    """`side_by_side` is for one submission alone. A class keeps the cores busy as it is."""
-    spare = open_launcher(portable) if side_by_side and len(usable_cores()) > 1 else None
+def open_launcher(portable: bool = False) -> Launcher:
+    """The best launcher that this system has, or else the one that needs nothing of it."""
     if portable or "fork" in disabled_features() or sys.platform == "win32":
         from graders.sandbox.portable import PortableLauncher
 
-        return PortableLauncher(spare)
+        return PortableLauncher()
     from graders.sandbox.forking import ForkingLauncher
 
-    return ForkingLauncher(disabled_features(), spare)
+    return ForkingLauncher(disabled_features())

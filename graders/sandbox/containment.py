@@ -6,13 +6,9 @@ This is done here and not in the server, which pays for each page that it touche
 import resource
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from graders.sandbox.launch import Launch
 from graders.spec.model import Limits
-
-if TYPE_CHECKING:
-    from graders.sandbox.terminal import Terminal
 
 _MOST_OPEN_FILES = 256
 
@@ -26,7 +22,9 @@ class Containment:
     def exposure(self, readable: Sequence[str]) -> str:
         return "this is not Linux"
 
-    def prepare(self, launch: Launch, terminal: "Terminal") -> tuple[dict[str, object], list[int]]:
+    def prepare(
+        self, launch: Launch, streams: Sequence[int]
+    ) -> tuple[dict[str, object], list[int]]:
         """What `child.sandbox` needs: its settings, and the descriptors to send with them."""
         return {"limits": resource_limits(launch.limits)}, []
 

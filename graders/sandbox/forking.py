@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Collection, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,18 +14,20 @@ from graders.sandbox.child.tidy import remove_tree
 from graders.sandbox.clean_start import python_command, python_environment
 from graders.sandbox.containment import Containment
 from graders.sandbox.cores import allow_all_cores, keep_off_our_core
-from graders.sandbox.launch import PROTECTIONS, Launch, Launcher, Process
+from graders.sandbox.launch import PROTECTIONS, Launch, Pause, Process
 from graders.sandbox.server_link import ServerLink
 
 if TYPE_CHECKING:
-    from graders.sandbox.terminal import Terminal
+    from graders.sandbox.forked import ForkedProgram
 
 
 class ForkingLauncher:
+    """Forks each run from a warm server, which costs a tenth of starting Python anew."""
+
     runs_commands = True
 
-    def __init__(self, without: Collection[str], spare: Launcher | None = None) -> None:
-        self._without, self.spare = without, spare
+    def __init__(self, without: Collection[str]) -> None:
+        self._without = without
         # Others may pass through it to a folder whose name they know, but cannot list it.
         self.workspace = Path(tempfile.mkdtemp(prefix="grade-")).resolve()
         self.workspace.chmod(0o711)
@@ -43,8 +45,7 @@ class ForkingLauncher:
             )
         keep_off_our_core(self._server.pid)
         self._link = ServerLink(ours)
-        self._terminal: Terminal | None = None
-        self._last_folder: Path | None = None
+        self._is_warming_up = True
 
     # What follows is imported on first use, so that the server warms up while it loads.
     @cached_property
@@ -58,22 +59,21 @@ class ForkingLauncher:
     def start(self, launch: Launch) -> Process:
         from graders.sandbox.terminal_process import TerminalProcess
 
-        if not self._terminal:
+        return TerminalProcess(partial(self._fork, launch))
+
+    def pipe(self, launch: Launch, data: bytes) -> Pause:
+        from graders.sandbox.pipes import run_on_pipes
+
+        return run_on_pipes(partial(self._fork, launch), data)
+
+    def _fork(self, launch: Launch, streams: Sequence[int]) -> "ForkedProgram":
+        from graders.sandbox.forked import ForkedProgram
+
+        if self._is_warming_up:
+            self._is_warming_up = False
             allow_all_cores(self._server.pid)
-        terminal, use_proc = self._terminal_for(launch), "proc" not in self._without
-        return TerminalProcess(launch, terminal, self._link, self._containment, use_proc)
-
-    def _terminal_for(self, launch: Launch) -> "Terminal":
-        """A pty is costly to open, so Python runs in one folder share it while it is as new."""
-        from graders.sandbox.terminal import Terminal
-
-        same_program = launch.job and launch.folder == self._last_folder
-        if not (self._terminal and same_program and self._terminal.is_as_new()):
-            old, self._terminal = self._terminal, Terminal()
-            if old:
-                old.close()
-        self._last_folder = launch.folder
-        return self._terminal
+        use_proc = "proc" not in self._without
+        return ForkedProgram(launch, streams, self._link, self._containment, use_proc)
 
     def protections(self, readable: Sequence[str]) -> dict[str, bool]:
         return dict.fromkeys(PROTECTIONS, False) | self._containment.protections(readable)
@@ -83,11 +83,6 @@ class ForkingLauncher:
 
     def close(self) -> None:
         self._link.close()
-        if self.spare:
-            self.spare.close()
         self._server.wait()
         self._containment.close()
-        if self._terminal:
-            self._terminal.close()
-            self._terminal = None
         remove_tree(str(self.workspace))

@@ -28,7 +28,9 @@ class Launch(NamedTuple):
     readable: Sequence[str] = ()
     hidden: Sequence[str] = ()
     is_build: bool = False
-    # The lines at which this program is known to wait, shared between its runs.
+    # CPU seconds that the host may use beyond the limit, as it times each repeated call itself.
+    spare_cpu: float = 0.0
+    # The lines at which this program is known to wait, shared between the runs of one case.
     prompts: set[bytes] | None = None
 
 
@@ -39,6 +41,8 @@ class Pause(NamedTuple):
     message: Message
     # Set when the process ended by itself without a word on the side channel.
     status: int | None = None
+    # Standard error, where it has a pipe of its own.
+    errors: bytes = b""
 
     @property
     def has_ended(self) -> bool:
@@ -46,7 +50,10 @@ class Pause(NamedTuple):
 
 
 class Process(Protocol):
-    def advance(self) -> Pause: ...
+    """A program that is driven a line at a time."""
+
+    def advance(self) -> Pause:
+        """Let it run until it waits for input, ends or breaks a limit."""
 
     def takes_keys(self) -> bool:
         """Whether the program gets each key as it is pressed, without waiting for Enter."""
@@ -58,13 +65,17 @@ class Process(Protocol):
 
 
 class Launcher(Protocol):
+    """Runs one program at a time, in folders under its `workspace`."""
+
     workspace: Path
     # Whether it can run a `command`, as every language but Python needs.
     runs_commands: bool
-    # A launcher runs one program at a time; this one can run another meanwhile.
-    spare: "Launcher | None"
 
-    def start(self, launch: Launch) -> Process: ...
+    def start(self, launch: Launch) -> Process:
+        """Start the program on a terminal."""
+
+    def pipe(self, launch: Launch, data: bytes) -> Pause:
+        """Run the program to its end on pipes, with this input."""
 
     def protections(self, readable: Sequence[str]) -> dict[str, bool]: ...
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from graders.sandbox.child import identity, landlock, seccomp
 from graders.sandbox.containment import Containment, resource_limits
 from graders.sandbox.launch import Launch
-from graders.sandbox.terminal import Terminal
 
 assert sys.platform == "linux"
 
@@ -32,7 +31,6 @@ class LinuxContainment(Containment):
         self._ruleset: landlock.Ruleset | None = None
         self._paths: object = None
         self._folder: Path | None = None
-        self._terminal: Terminal | None = None
         self._grants = self._rulesets_made = self._user = self._other_tasks = 0
         self._keep_reading = False
 
@@ -66,13 +64,15 @@ class LinuxContainment(Containment):
             return self._spare_user, False
         return (self._spare_user, True) if self._lends else (0, False)
 
-    def prepare(self, launch: Launch, terminal: Terminal) -> tuple[dict[str, object], list[int]]:
+    def prepare(
+        self, launch: Launch, streams: Sequence[int]
+    ) -> tuple[dict[str, object], list[int]]:
         if (launch.readable, launch.hidden) != self._paths or self._grants > _GRANTS_A_RULESET:
             self._start_anew(launch)
         if launch.folder != self._folder:
             self._grant_folder(launch.folder)
-        if terminal is not self._terminal:
-            self._grant_terminal(terminal)
+        for stream in set(streams):
+            self._grant_stream(stream)
         # This counts all of the user's tasks, so it is a backstop: the watchdog counts exactly.
         tasks = self._other_tasks + 4 * launch.limits.processes + 256
         guards = (self._abi < landlock.WITH_TRUNCATE, self._abi < landlock.WITH_SIGNALS)
@@ -86,7 +86,7 @@ class LinuxContainment(Containment):
     def _start_anew(self, launch: Launch) -> None:
         self.close()
         self._paths, self._grants = (launch.readable, launch.hidden), 0
-        self._folder = self._terminal = None
+        self._folder = None
         self._user, self._keep_reading = self._identity_for(launch.readable)
         self._other_tasks = _count_tasks(self._user or os.getuid())
         if self._abi:
@@ -96,12 +96,13 @@ class LinuxContainment(Containment):
             for device in _DEVICES:
                 self._ruleset.allow_writing(device)
 
-    def _grant_terminal(self, terminal: Terminal) -> None:
-        self._terminal, self._grants = terminal, self._grants + 1
-        if self._ruleset:
-            self._ruleset.allow_writing(os.ttyname(terminal.theirs))
+    def _grant_stream(self, stream: int) -> None:
+        """A program may open its own streams again, as /dev/tty or /dev/stdin."""
+        if self._ruleset and os.isatty(stream):  # Landlock does not govern pipes.
+            self._grants += 1
+            self._ruleset.allow_writing(os.ttyname(stream))
         if self._user:
-            os.fchown(terminal.theirs, self._user, self._user)
+            os.fchown(stream, self._user, self._user)
 
     def _grant_folder(self, folder: Path) -> None:
         self._folder, self._grants = folder, self._grants + 1

@@ -4,7 +4,7 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from queue import Empty, Queue
 from threading import Thread
@@ -14,7 +14,7 @@ from graders.sandbox.channel import Inbox, Message
 from graders.sandbox.child.tidy import remove_tree
 from graders.sandbox.child.wire import framed
 from graders.sandbox.clean_start import python_command, python_environment
-from graders.sandbox.launch import PROTECTIONS, Launch, Launcher, Pause, Process
+from graders.sandbox.launch import PROTECTIONS, Launch, Pause, Process
 from graders.sandbox.watchdog import INTERVAL, Watchdog
 from graders.spec.model import END_OF_INPUT
 
@@ -22,17 +22,15 @@ from graders.spec.model import END_OF_INPUT
 class PortableLauncher:
     runs_commands = False
 
-    def __init__(self, spare: Launcher | None = None) -> None:
-        self.spare = spare
+    def __init__(self) -> None:
         self.workspace = Path(tempfile.mkdtemp(prefix="grade-")).resolve()
 
     def start(self, launch: Launch) -> Process:
-        if launch.command:
-            raise CannotGradeError(
-                "Only Python can be graded here: other languages need a terminal that this "
-                "system lacks. Use Linux, macOS or WSL."
-            )
-        return PipedProcess(launch)
+        return PortableProcess(launch)
+
+    def pipe(self, launch: Launch, data: bytes) -> Pause:
+        with closing(PortableProcess(launch)) as process:
+            return process.run_to_end(data)
 
     def protections(self, readable: Sequence[str]) -> dict[str, bool]:
         return dict.fromkeys(PROTECTIONS, False)
@@ -42,15 +40,20 @@ class PortableLauncher:
 
     def close(self) -> None:
         remove_tree(str(self.workspace))
-        if self.spare:
-            self.spare.close()
 
 
-class PipedProcess:
+class PortableProcess:
     """Output goes to a file, so all of it is there by the time that the host says it waits."""
 
     def __init__(self, launch: Launch) -> None:
+        if launch.command:
+            raise CannotGradeError(
+                "Only Python can be graded here: other languages need a terminal that this "
+                "system lacks. Use Linux, macOS or WSL."
+            )
         self._screen_path = launch.folder.with_suffix(".screen")
+        self._errors_path = launch.folder.with_suffix(".errors")
+        self._errors_path.write_bytes(b"")
         with self._screen_path.open("ab") as screen:
             self._process = subprocess.Popen(
                 python_command("host", "main_without_fork()"),
@@ -67,7 +70,24 @@ class PipedProcess:
         self._watchdog = Watchdog(launch, None)
         self._listener = Thread(target=self._listen, daemon=True)
         self._listener.start()
-        self._write(framed(launch.job))
+        self._write(framed({**launch.job, "errors": str(self._errors_path)}))
+
+    def run_to_end(self, data: bytes) -> Pause:
+        """A thread gives the input, since a program need not read it."""
+        feeder = Thread(target=self._feed, args=(data,), daemon=True)
+        feeder.start()
+        try:
+            while not (pause := self.advance()).has_ended:
+                pass
+        finally:
+            self._process.kill()
+            feeder.join(1)
+        return pause._replace(errors=self._errors_path.read_bytes())
+
+    def _feed(self, data: bytes) -> None:
+        assert self._process.stdin
+        with suppress(OSError), self._process.stdin:
+            self._write(data)
 
     def _listen(self) -> None:
         assert self._process.stderr
@@ -90,10 +110,14 @@ class PipedProcess:
                 if message or status is not None:
                     break
             printed = os.fstat(self._screen.fileno()).st_size - self._screen.tell()
-            if ending := self._watchdog.check(printed):
+            if ending := self._watchdog.check(printed, self._errors_path.stat().st_size):
                 message = Message(ending=ending)
                 break
         output = self._screen.read(self._most_read)
+        if not (message and message.breaks_limit) and (
+            ending := self._watchdog.check_output(len(output), self._errors_path.stat().st_size)
+        ):
+            message = Message(ending=ending)
         self._watchdog.typed(len(output))
         return Pause(output, message or Message(), None if message else status)
 
@@ -120,5 +144,6 @@ class PipedProcess:
             while self._listener.is_alive() and self._arrivals.get(timeout=INTERVAL):
                 pass
         self._screen.close()
-        with suppress(OSError):
-            self._screen_path.unlink()
+        for path in (self._screen_path, self._errors_path):
+            with suppress(OSError):
+                path.unlink()

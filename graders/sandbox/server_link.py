@@ -20,14 +20,17 @@ class ServerLink:
         return self._connection.fileno()
 
     def start(
-        self, setting: Mapping[str, object], rulesets: Sequence[int], terminal: int, channel: int
+        self, setting: Mapping[str, object], rulesets: Sequence[int], descriptors: Sequence[int]
     ) -> int:
-        """Start a program, and return its process id. A new ruleset needs a new setting."""
+        """Start a program on three streams and a side channel, and return its process id.
+
+        A new ruleset needs a new setting.
+        """
         if setting != self._setting:
             self._setting = setting
             self._send(wire.SET, rulesets)
             self._send(wire.framed(setting))
-        self._send(wire.START, [terminal, channel])
+        self._send(wire.START, descriptors)
         return int(self._reply())
 
     def stop(self) -> int:

@@ -1,7 +1,6 @@
 """A pty: the keyboard and screen that a program is given."""
 
 import os
-import select
 import termios
 from contextlib import suppress
 from fcntl import ioctl
@@ -17,12 +16,13 @@ _WINDOW = pack("4H", 50, 500, 0, 0)
 
 
 class Terminal:
+    """Each run has a new one, so that nothing typed or set in one run reaches another."""
+
     def __init__(self) -> None:
         self.ours, self.theirs = os.openpty()
         ioctl(self.ours, termios.TIOCSWINSZ, _WINDOW)
         os.set_blocking(self.ours, False)
         self._pty: fdspawn[bytes] = fdspawn(self.ours)
-        self._first_modes = termios.tcgetattr(self.theirs)
 
     def read(self) -> bytes:
         try:
@@ -45,20 +45,6 @@ class Terminal:
             self._pty.send(text.encode() + (b"\n" if modes & termios.ICANON else b"\r") * enter)
             return bool(modes & termios.ECHO)
         return False
-
-    def is_as_new(self) -> bool:
-        """Whether its last program left no text unread, and changed none of its settings."""
-        try:
-            unread, has_room, _ = select.select([self.theirs, self.ours], [self.theirs], [], 0)
-            return (
-                not unread
-                and bool(has_room)
-                and os.get_blocking(self.theirs)
-                and termios.tcgetattr(self.theirs) == self._first_modes
-                and ioctl(self.ours, termios.TIOCGWINSZ, _WINDOW) == _WINDOW
-            )
-        except (OSError, termios.error):
-            return False
 
     def close(self) -> None:
         self._pty.close()

@@ -22,9 +22,9 @@ _OUT_OF_BUDGET = Ending(ExitKind.CUT_SHORT)
 class Watchdog:
     def __init__(self, launch: Launch, family: Family | None) -> None:
         self._launch, self._limits, self._family = launch, launch.limits, family
-        self._most_cpu = self._limits.cpu + (_HOST_ALLOWANCE if launch.job else 0)
-        if repeats := launch.job.get("repeat"):
-            self._most_cpu += _HOST_ALLOWANCE + min(int(str(repeats)) * self._limits.cpu, 4)
+        self._most_cpu = self._limits.cpu + launch.spare_cpu
+        if launch.job:
+            self._most_cpu += _HOST_ALLOWANCE
         self._looked = time.monotonic()
         self._printed_before = 0
         self._cpu_at_input: float | None = None
@@ -35,19 +35,30 @@ class Watchdog:
         self._printed_before += printed
         self._cpu_at_input, self._idle = None, 0.0
 
-    def check(self, printed: int) -> Ending | None:
+    def check(self, printed: int, errors: int = 0) -> Ending | None:
         """Why the run must end, if it must. `printed` counts from the last input."""
-        # The host counts characters and names the line; a character takes up to four bytes.
-        most = self._limits.output * (5 if self._launch.job else 1)
-        if printed > most or self._printed_before > self._limits.output * _WHOLE_RUN_OUTPUT:
-            return Ending(ExitKind.FLOODED)
+        if ending := self.check_output(printed, errors):
+            return ending
         now = time.monotonic()
+        if now > self._launch.deadline:
+            return _OUT_OF_BUDGET
         if now - self._looked < INTERVAL:
             return None
         elapsed, self._looked = min(now - self._looked, 4 * INTERVAL), now
-        if now > self._launch.deadline:
-            return _OUT_OF_BUDGET
-        return self._check_usage(elapsed) or self.check_disk()
+        return self._check_usage(elapsed) or self._check_disk()
+
+    def check_at_end(self, printed: int, errors: int = 0) -> Ending | None:
+        """A quick program can break a limit and end between two looks, which must not save it."""
+        return self.check_output(printed, errors) or self._check_disk()
+
+    def check_output(self, printed: int, errors: int = 0) -> Ending | None:
+        """`errors` is the size of a standard error of its own, which may hold much debugging."""
+        # The host counts characters and names the line; a character takes up to four bytes.
+        most = self._limits.output * (5 if self._launch.job else 1)
+        in_all = max(self._printed_before, errors)
+        if printed > most or in_all > self._limits.output * _WHOLE_RUN_OUTPUT:
+            return Ending(ExitKind.FLOODED)
+        return None
 
     def _check_usage(self, elapsed: float) -> Ending | None:
         if self._family is None:
@@ -70,7 +81,7 @@ class Watchdog:
             return Ending(ExitKind.TIMED_OUT, f"It did nothing for {self._limits.wall:g} s.")
         return None
 
-    def check_disk(self) -> Ending | None:
+    def _check_disk(self) -> Ending | None:
         pending, size, files = [str(self._launch.folder)], 0, 0
         while pending:
             with suppress(OSError), os.scandir(pending.pop()) as entries:

@@ -1,1 +1,1 @@
-"""Stage 5: the rubric, a pure function from findings and graders' decisions to a `Report`."""
+"""The rubric, a pure function from findings and graders' decisions to a `Report`."""

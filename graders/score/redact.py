@@ -31,7 +31,14 @@ def for_student(report: Report) -> Report:
     def case(original: CaseResult) -> CaseResult:
         if original.hidden:
             return original._replace(
-                name=aliases[original.name], reason="", part="", call="", dialogue=()
+                name=aliases[original.name],
+                reason="",
+                part="",
+                call="",
+                dialogue=(),
+                given=(),
+                case="",
+                aside=None,
             )
         if any(f"'{name}'" in original.reason for name in hidden):
             return original._replace(reason="It needs a hidden case.")
@@ -43,4 +50,9 @@ def for_student(report: Report) -> Report:
         other_findings=redacted(report.other_findings),
         cases=tuple(map(case, report.cases)),
         lost_cases=renamed(report.lost_cases),
+        awaited=renamed(report.awaited),
+        measures={
+            name: n for name, n in report.measures.items() if name not in report.hidden_measures
+        },
+        hidden_measures=(),
     )

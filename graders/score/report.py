@@ -1,9 +1,10 @@
 """The `Report`: one score, with all that a renderer needs, so that none computes anything."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from graders.results import CaseResult, Finding, Outcome
+from graders.spec import kinds
 
 
 class Charge(NamedTuple):
@@ -47,7 +48,7 @@ class Report(NamedTuple):
     reason: str = ""
     charges: tuple[Charge, ...] = ()
     proposals: tuple[Charge, ...] = ()
-    # Findings that no code covers. Where cases have points, that is all of them.
+    # Findings that no code charges: those that cost a case its points, and those that are free.
     other_findings: tuple[Finding, ...] = ()
     credits: tuple[Credit, ...] = ()
     # What is taken from `points`, stopping at 0, and what is then added.
@@ -59,6 +60,7 @@ class Report(NamedTuple):
     cases: tuple[CaseResult, ...] = ()
     # The cases that cost their points, where cases have points.
     lost_cases: tuple[str, ...] = ()
+    # Whether cases earn points.
     by_cases: bool = False
     # Cases that the instructor keeps back, and that did not run.
     withheld: int = 0
@@ -67,6 +69,10 @@ class Report(NamedTuple):
     language: str = ""
     protections: Mapping[str, bool] = {}
     seed: int = 0
+    has_codes: bool = True
+    hidden_measures: tuple[str, ...] = ()
+    # Cases that were not run, and that could now change the score, as after a waiver.
+    awaited: tuple[str, ...] = ()
 
     @property
     def status(self) -> str:
@@ -100,7 +106,8 @@ class Report(NamedTuple):
     @property
     def needs_review(self) -> bool:
         """Whether a grader should look before the grade stands."""
-        return self.score is None or is_wiped_out(self) or bool(self.proposals or self.inconclusive)
+        is_open = self.proposals or self.inconclusive or self.awaited
+        return self.score is None or is_wiped_out(self) or bool(is_open)
 
 
 class Coded(NamedTuple):
@@ -114,6 +121,24 @@ def coded_findings(report: Report) -> Iterator[Coded]:
     for charges, proposed in ((report.charges, False), (report.proposals, True)):
         yield from (Coded(f, charge.code, proposed) for charge in charges for f in charge.findings)
     yield from (Coded(finding, "", False) for finding in report.other_findings)
+
+
+def costs_cases(finding: Finding, lost: Collection[str]) -> bool:
+    """Whether it is why one of these cases lost its points. One in no case may stop them all."""
+    if finding.cases:
+        return any(name in lost for name in finding.cases)
+    return bool(lost) and (finding.kind in kinds.BREAKDOWNS or finding.kind == kinds.NOTHING_WORKS)
+
+
+def is_costly(report: Report, case: CaseResult) -> bool:
+    """Whether the case's failing cost anything, by its own points or through a code."""
+    if case.name in report.lost_cases:
+        return True
+    if case.outcome is not Outcome.FAILED or case.extra or not report.charges:
+        return False
+    charged = any(case.name in each.cases for c in report.charges for each in c.findings)
+    # A failure that has no finding of its own was absorbed, or is another finding's effect.
+    return charged or not any(case.name in each.cases for each in report.findings)
 
 
 def is_wiped_out(report: Report) -> bool:

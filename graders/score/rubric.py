@@ -1,16 +1,21 @@
-"""Scoring. The result does not depend on the order of the findings."""
+"""Scoring: each item of the rubric gives its lines of the arithmetic.
+
+The result depends on the assessment and the decisions alone, and not on the order of the findings.
+"""
 
 from collections.abc import Collection, Sequence
 
-from graders.results import Assessment, CaseResult, Finding, Outcome
+from graders.results import Assessment, CaseResult, Finding, Outcome, Row
+from graders.score.codes import charges_for, could_change_score
 from graders.score.decisions import NO_DECISIONS, Decisions
-from graders.score.report import Charge, Credit, Report, Term
+from graders.score.report import Credit, Report, Term, costs_cases
 from graders.spec import kinds
-from graders.spec.model import Code, Rubric, Spec
+from graders.spec.model import Rubric, Spec
 from graders.text import counted
 
 
 def score(spec: Spec, assessment: Assessment, decisions: Decisions = NO_DECISIONS) -> Report:
+    assessment = _under_rubric(spec, assessment)
     report = _scored(spec, assessment, decisions)
     proposals = []
     for proposal in report.proposals:
@@ -21,53 +26,150 @@ def score(spec: Spec, assessment: Assessment, decisions: Decisions = NO_DECISION
     return report._replace(proposals=tuple(proposals))
 
 
-def _scored(spec: Spec, assessment: Assessment, decisions: Decisions) -> Report:
+def _under_rubric(spec: Spec, assessment: Assessment) -> Assessment:
+    """The assessment with each case's worth, and without what this rubric takes no notice of."""
     rubric = spec.rubric
-    report = Report(
-        spec.name,
-        spec.title,
-        assessment.label,
-        round(rubric.points, 2),
-        None,
-        assessment.ungraded,
+    worth = {case.name: case.points if rubric.case_points else 0.0 for case in spec.cases}
+    cases = [
+        _with_aside(rubric, case._replace(points=_worth_of(case, worth)))
+        for case in assessment.cases
+    ]
+    clean = {case.name for case in cases if case.outcome is Outcome.PASSED and not case.aside}
+    findings = tuple(
+        each._replace(cases=tuple(name for name in each.cases if name not in clean))
+        for each in assessment.findings
+        if not each.only_with or rubric.covers(each.only_with)
+    )
+    ungraded = assessment.ungraded or _undeclared_kind(spec, findings, cases)
+    return assessment._replace(findings=findings, cases=tuple(cases), ungraded=ungraded)
+
+
+def _worth_of(case: CaseResult, worth: dict[str, float]) -> float:
+    name = case.case or case.name
+    return worth[name] * case.share if name in worth else case.points
+
+
+def _with_aside(rubric: Rubric, case: CaseResult) -> CaseResult:
+    """What a case did not ask about fails it only where a code charges for that."""
+    if not case.aside:
+        return case
+    if not rubric.covers(case.aside.only_with):
+        rows = (row for row in case.dialogue if row.actual is not None or row.omitted)
+        as_printed = tuple(
+            Row(row.actual, row.actual, row.typed, omitted=row.omitted) for row in rows
+        )
+        return case._replace(aside=None, dialogue=as_printed)
+    # One that has points keeps them, and the code comes off the sum.
+    if case.outcome is not Outcome.PASSED or (case.points and not case.extra):
+        return case
+    return case._replace(outcome=Outcome.FAILED, reason=case.aside.summary)
+
+
+def _undeclared_kind(spec: Spec, findings: Sequence[Finding], cases: Sequence[CaseResult]) -> str:
+    """No code can list such a kind, so a misspelt one would give full marks to a failed case."""
+    lost = {case.name for case in cases if _loses_points(case)}
+    for finding in findings if spec.rubric.codes else ():
+        if finding.kind not in spec.kinds and lost.isdisjoint(finding.cases):
+            whose = "a hidden case" if finding.hidden else f"'{', '.join(finding.cases[:1])}'"
+            return (
+                f"The referee of {whose} reports a kind of finding, '{finding.kind}', that the "
+                "spec does not know. Its author must correct the spelling, or list it under "
+                "`kinds:`. This is a fault in the spec, not in the submission."
+            )
+    return ""
+
+
+def _scored(spec: Spec, assessment: Assessment, decisions: Decisions) -> Report:
+    rubric, report = spec.rubric, _unscored(spec, assessment, decisions)
+    if assessment.ungraded:
+        # Where a hang used up the time, that is what its student needs to see.
+        hangs = [each for each in assessment.findings if each.kind in kinds.HANGS]
+        return report._replace(other_findings=_each_place_once(hangs))
+    lost = [case for case in assessment.cases if _loses_points(case)]
+    paid = _paid_for_by(lost, assessment.findings)
+    chargeable = [each for each in assessment.findings if each not in paid]
+    charges, proposals = charges_for(rubric, chargeable, decisions)
+    absorbed = any(charge.absorbs for charge in charges)
+    free = [each for each in chargeable if not (absorbed or rubric.covers(each.kind))]
+    credits = _credits(rubric, assessment.cases, decisions.award)
+
+    deductions = [
+        *_lines_of_cases(rubric, assessment.cases, lost),
+        *(Term(charge.code, charge.cost) for charge in sorted(charges)),
+        *(Term(label, -points) for label, points in decisions.adjustments if points < 0),
+    ]
+    additions = [
+        *(Term(f"extra {each.name}", each.points) for each in credits if each.counts),
+        *(term for term in decisions.adjustments if term.points > 0),
+    ]
+    earned = max(0.0, rubric.points - sum(term.points for term in deductions))
+    undecided = {
+        each.code for kept in charges_for(rubric, chargeable, NO_DECISIONS) for each in kept
+    }
+    told = {*paid, *free}
+    return report._replace(
+        score=round(earned + sum(term.points for term in additions), 2),
+        charges=tuple(charges),
+        proposals=tuple(proposals),
+        other_findings=_each_place_once([each for each in assessment.findings if each in told]),
+        credits=tuple(credits),
+        deductions=tuple(deductions),
+        additions=tuple(additions),
+        waived=tuple(sorted(decisions.waive & undecided)),
+        lost_cases=tuple(case.name for case in lost),
+        awaited=_awaited(spec, assessment, decisions),
+    )
+
+
+def _unscored(spec: Spec, assessment: Assessment, decisions: Decisions) -> Report:
+    return Report(
+        assignment=spec.name,
+        title=spec.title,
+        submission=assessment.label,
+        points=round(spec.rubric.points, 2),
+        score=None,
+        reason=assessment.ungraded,
         comment=decisions.comment,
         notes=assessment.notes,
         cases=assessment.cases,
-        by_cases=not rubric.codes,
+        by_cases=spec.rubric.case_points is not None,
+        has_codes=bool(spec.rubric.codes),
         withheld=spec.withheld,
         measures=assessment.measures,
+        hidden_measures=assessment.hidden_measures,
         sources=assessment.sources,
         language=assessment.language,
         protections=assessment.protections,
         seed=assessment.seed,
     )
-    if assessment.ungraded:
-        return report
-    charges, proposals = _charges(rubric, assessment.findings, decisions)
-    absorbed = any(charge.absorbs for charge in charges)
-    others = [each for each in assessment.findings if not (absorbed or rubric.covers(each.kind))]
-    lost = [] if rubric.codes else [case for case in assessment.cases if _loses_points(case)]
-    credits = _credits(rubric, assessment.cases, decisions.award)
-    deductions = [Term(charge.code, charge.cost) for charge in sorted(charges)]
-    if lost:
-        worth = sum(case.points for case in assessment.cases if not case.extra)
-        share = sum(case.points for case in lost) / worth
-        deductions.append(Term(counted(len(lost), "case"), rubric.points * share))
-    deductions += [Term(label, -points) for label, points in decisions.adjustments if points < 0]
-    additions = [Term(f"extra {each.name}", each.points) for each in credits if each.counts]
-    additions += [term for term in decisions.adjustments if term.points > 0]
-    earned = max(0.0, rubric.points - sum(term.points for term in deductions))
-    unwaived, also_proposed = _charges(rubric, assessment.findings, NO_DECISIONS)
-    return report._replace(
-        score=round(earned + sum(term.points for term in additions), 2),
-        charges=tuple(charges),
-        proposals=tuple(proposals),
-        other_findings=_each_place_once(others),
-        credits=tuple(credits),
-        deductions=tuple(deductions),
-        additions=tuple(additions),
-        waived=tuple(sorted(decisions.waive & {each.code for each in unwaived + also_proposed})),
-        lost_cases=tuple(case.name for case in lost),
+
+
+def _loses_points(case: CaseResult) -> bool:
+    return bool(case.points) and not case.extra and (case.outcome is Outcome.FAILED or case.blocked)
+
+
+def _paid_for_by(lost: Sequence[CaseResult], findings: Sequence[Finding]) -> set[Finding]:
+    """The findings that have cost a case its points. No code charges them as well."""
+    names = {case.name for case in lost}
+    return {each for each in findings if costs_cases(each, names)}
+
+
+def _lines_of_cases(
+    rubric: Rubric, cases: Sequence[CaseResult], lost: Sequence[CaseResult]
+) -> list[Term]:
+    if not (lost and rubric.case_points):
+        return []
+    share = sum(case.points for case in lost) / sum(c.points for c in cases if not c.extra)
+    return [Term(counted(len(lost), "case"), rubric.case_points.points * share)]
+
+
+def _awaited(spec: Spec, assessment: Assessment, decisions: Decisions) -> tuple[str, ...]:
+    """The cases that were left out as needless, but that a waiver or a new rubric makes matter."""
+    left_out = {case.name for case in assessment.cases if case.not_run}
+    return tuple(
+        case.name
+        for case in spec.cases
+        if case.name in left_out and could_change_score(spec, case, assessment.findings, decisions)
     )
 
 
@@ -80,54 +182,6 @@ def _each_place_once(findings: Sequence[Finding]) -> tuple[Finding, ...]:
         earlier = told.get(key)
         told[key] = earlier._replace(cases=earlier.cases + finding.cases) if earlier else finding
     return tuple(told.values())
-
-
-def _loses_points(case: CaseResult) -> bool:
-    return bool(case.points) and not case.extra and (case.outcome == Outcome.FAILED or case.blocked)
-
-
-def _charges(
-    rubric: Rubric, findings: Sequence[Finding], decisions: Decisions
-) -> tuple[list[Charge], list[Charge]]:
-    """The codes that are charged, and those that are proposed."""
-    codes = [code for code in rubric.codes.values() if code.name not in decisions.waive]
-    accepted = decisions.confirm | decisions.add
-
-    def charged_for(code: Code) -> list[Finding]:
-        kinds = code.charges + (code.proposes if code.name in accepted else ())
-        return [finding for finding in findings if finding.kind in kinds]
-
-    def standing(code: Code, own: list[Finding]) -> tuple[Finding, ...]:
-        """Supersession is per finding, so a slip in one place cancels nothing in another."""
-        rivals = [
-            each for other in codes if code.name in other.supersedes for each in charged_for(other)
-        ]
-        covered = {part for rival in rivals for part in rival.covers or (rival.part,) if part}
-        return tuple(finding for finding in own if finding.part not in covered)
-
-    charges, proposals = [], []
-    for code in codes:
-        charge = Charge(code.name, code.cost, code.means, absorbs=code.absorbs)
-        if (evidence := standing(code, charged_for(code))) or code.name in decisions.add:
-            charges.append(charge._replace(findings=evidence))
-        elif evidence := standing(code, [each for each in findings if each.kind in code.proposes]):
-            proposals.append(charge._replace(findings=evidence))
-    if absorbing := next((charge for charge in charges if charge.absorbs), None):
-        charges = [
-            each
-            for each in charges
-            if each is absorbing or rubric.codes[each.code].always or each.code in decisions.add
-        ]
-        proposals = [each for each in proposals if rubric.codes[each.code].always]
-    # What must be mended first is told first.
-    order = {finding: index for index, finding in enumerate(findings)}
-    charges.sort(
-        key=lambda each: (
-            not each.absorbs,
-            min(map(order.__getitem__, each.findings), default=len(order)),
-        )
-    )
-    return charges, proposals
 
 
 def _credits(rubric: Rubric, cases: Sequence[CaseResult], awarded: Collection[str]) -> list[Credit]:

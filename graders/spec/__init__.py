@@ -1,1 +1,1 @@
-"""Stage 1: find an assignment's YAML and turn it into a checked `Spec`."""
+"""Finding an assignment's YAML and turning it into a checked `Spec`."""

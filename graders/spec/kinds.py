@@ -18,6 +18,7 @@ EXTRA_OUTPUT = "extra output"
 OMITTED_OUTPUT = "omitted output"
 WORDING = "wording"
 
+HANGS = frozenset({HANG, FUNCTION_HANG})
 # The program did not get to the end.
 BREAKDOWNS = frozenset({SYNTAX, CRASH, HANG, FUNCTION_CRASH, FUNCTION_HANG})
 # The program does something other than what was asked, however it is worded.

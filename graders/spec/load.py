@@ -1,19 +1,20 @@
 """From `spec.yaml` to a `Spec`. Every fault is reported with its file, line, cause and fix."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from graders.errors import SpecError, suggest
 from graders.files import read_text
 from graders.spec import kinds
-from graders.spec.cases import read_cases
+from graders.spec.cases import Kind, read_cases
 from graders.spec.late import read_late_policy
 from graders.spec.limits import read_limits
 from graders.spec.model import (
     FORMAT,
     Case,
+    CasePoints,
     Comparison,
     Limits,
     Rubric,
@@ -73,7 +74,8 @@ def load_signature(path: Path) -> Signature:
     return _signature(parse_yaml(text, str(path), "the spec").entries())
 
 
-def load_spec(path: Path) -> Spec:
+def read_spec(path: Path, case_kinds: Sequence[Kind]) -> Spec:
+    """`graders.checks.load_spec` calls this with its table of kinds."""
     top = read_yaml(path, "the spec")
     check_format(top, FORMAT)
     if "format" not in top.entries():
@@ -85,30 +87,32 @@ def load_spec(path: Path) -> Spec:
     def entries(key: str) -> dict[str, Node]:
         return fields[key].entries() if key in fields else {}
 
-    located = read_cases(fields["cases"], folder)
+    located = read_cases(fields["cases"], folder, case_kinds)
     cases = tuple(case for case, _ in located)
     rules = tuple(map(read_rule, entries("rules").values()))
-    rubric = _rubric(fields, cases, rules)
+    known_kinds = _known_kinds(fields, cases, rules)
+    rubric = _rubric(fields, located, known_kinds)
     _check_against_rubric(located, rubric)
     ignored = fields["ignore"].fields(IGNORE_KEYS) if "ignore" in fields else {}
     return Spec(
-        name_of(path),
-        fields["title"].text() if "title" in fields else name_of(path),
-        folder / path.name,
-        _signature(fields),
-        _toolchains(fields, folder, cases, rules),
-        cases,
-        rubric,
-        rules,
-        {name: read_placeholder(node) for name, node in entries("placeholders").items()},
-        {name: read_block(node) for name, node in entries("messages").items()},
-        fields["labels"].texts() if "labels" in fields else (),
-        Comparison(**{key.replace(" ", "_"): node.flag() for key, node in ignored.items()}),
-        Limits(**read_limits(fields["limits"])) if "limits" in fields else Limits(),
-        _words(fields["words"], folder) if "words" in fields else (),
-        read_ranking(fields["ranking"], rubric) if "ranking" in fields else None,
-        read_late_policy(fields["late"], rubric.points) if "late" in fields else None,
-        fields["withheld"].whole_number() if "withheld" in fields else 0,
+        name=name_of(path),
+        title=fields["title"].text() if "title" in fields else name_of(path),
+        path=folder / path.name,
+        signature=_signature(fields),
+        toolchains=_toolchains(fields, folder, cases, rules),
+        cases=cases,
+        rubric=rubric,
+        rules=rules,
+        placeholders={name: read_placeholder(n) for name, n in entries("placeholders").items()},
+        messages={name: read_block(node) for name, node in entries("messages").items()},
+        labels=fields["labels"].texts() if "labels" in fields else (),
+        comparison=Comparison(**{key.replace(" ", "_"): n.flag() for key, n in ignored.items()}),
+        limits=Limits(**read_limits(fields["limits"])) if "limits" in fields else Limits(),
+        words=_words(fields["words"], folder) if "words" in fields else (),
+        ranking=read_ranking(fields["ranking"], rubric) if "ranking" in fields else None,
+        late=read_late_policy(fields["late"], rubric.points) if "late" in fields else None,
+        withheld=fields["withheld"].whole_number() if "withheld" in fields else 0,
+        kinds=known_kinds,
     )
 
 
@@ -125,17 +129,25 @@ def _words(node: Node, folder: Path) -> tuple[str, ...]:
     return read_words(folder / node.text())
 
 
-def _rubric(fields: Mapping[str, Node], cases: Sequence[Case], rules: Sequence[Rule]) -> Rubric:
-    case_points = sum(case.points for case in cases if not case.extra)
+def _known_kinds(
+    fields: Mapping[str, Node], cases: Sequence[Case], rules: Sequence[Rule]
+) -> frozenset[str]:
+    return kinds.ALL.union(
+        (rule.name for rule in rules),
+        (kind for case in cases for kind in case.check.own_kinds()),
+        fields["kinds"].texts() if "kinds" in fields else (),
+    )
+
+
+def _rubric(
+    fields: Mapping[str, Node], located: Sequence[tuple[Case, Node]], known: Collection[str]
+) -> Rubric:
+    required = [(case, node) for case, node in located if not case.extra]
+    case_points = sum(case.points for case, _ in required)
     if "rubric" not in fields:
-        return Rubric(case_points)
-    known = {
-        *kinds.ALL,
-        *(rule.name for rule in rules),
-        *(mistake for case in cases for mistake in case.mistakes),
-        *(fields["kinds"].texts() if "kinds" in fields else ()),
-    }
-    return read_rubric(fields["rubric"], known, case_points)
+        return Rubric(case_points, (CasePoints(case_points),))
+    have_points = any("points" in node.entries() for _, node in required)
+    return read_rubric(fields["rubric"], known, case_points, have_points)
 
 
 def _check_against_rubric(located: Sequence[tuple[Case, Node]], rubric: Rubric) -> None:
@@ -145,12 +157,7 @@ def _check_against_rubric(located: Sequence[tuple[Case, Node]], rubric: Rubric) 
                 f"The rubric has no extra credit '{case.extra}'.",
                 suggest(case.extra, rubric.extras) if rubric.extras else "Add it under `extras:`.",
             )
-        if rubric.codes and "points" in node.entries():
-            raise node.entries()["points"].error(
-                "A spec gives either points to its cases or codes to its rubric.",
-                "Remove this line, or the rubric's `codes:`.",
-            )
-    if not rubric.codes and not any(case.points for case, _ in located if not case.extra):
+    if rubric.case_points and not any(case.points for case, _ in located if not case.extra):
         raise located[0][1].error("No case is worth any points.", "Give one `points:` above 0.")
 
 
@@ -163,7 +170,7 @@ def _toolchains(
     known = course_toolchains(folder.parent, "python" if alone else "")
     if "toolchains" in fields:
         known = extend_toolchains(known, fields["toolchains"], folder)
-    python_only = any(case.call for case in cases) or any(
+    python_only = any(case.check.code for case in cases) or any(
         rule.check in PYTHON_CHECKS for rule in rules
     )
     if "languages" not in fields:

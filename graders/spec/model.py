@@ -1,6 +1,6 @@
 """What a spec says, once it has been checked. Named tuples keep start-up fast."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -39,6 +39,7 @@ class Toolchain(NamedTuple):
     run: tuple[str, ...] = ()
     environment: Mapping[str, str] = {}
     hello: str = ""
+    uncaught: str = ""
     entry: str = ""
     imports: str = ""
     defines: str = ""
@@ -55,6 +56,8 @@ class Toolchain(NamedTuple):
 
 
 class Placeholder(NamedTuple):
+    """A word in expected text that stands for any text which fits `pattern`."""
+
     pattern: str
     example: str
     choices: tuple[str, ...] = ()
@@ -78,32 +81,82 @@ class Comparison(NamedTuple):
     blank_lines: bool = False
 
 
-class Case(NamedTuple):
-    name: str
-    part: str = ""
-    call: str = ""
-    given: Mapping[str, object] = {}
-    given_once: bool = False
-    repeat: int = 0
-    whole_program: bool = True
-    args: tuple[str, ...] = ()
-    files: Mapping[str, str] = {}
-    transcript: tuple[Turn, ...] | None = None
-    referee: str = ""
+class Referee(NamedTuple):
+    """A function beside the spec, in `module`.py, with its keyword arguments."""
+
+    module: str
+    function: str
     options: Mapping[str, object] = {}
-    # Every acceptable value; empty when the value is not judged.
-    returns: tuple[object, ...] = ()
-    mistakes: Mapping[str, object] = {}
-    raises: str = ""
-    tolerance: float = 0.0
-    unchanged: bool = False
-    writes: Mapping[str, str] = {}
+
+
+class Check:
+    """What a case does, as far as anything but the engine may ask. `graders.checks` has the kinds.
+
+    Each kind is a frozen dataclass, so that checks can be compared, pickled and fingerprinted.
+    """
+
+    @property
+    def is_whole_program(self) -> bool:
+        """Whether it tries the program as a whole, rather than one function of it."""
+        return True
+
+    @property
+    def code(self) -> str:
+        """The Python that it evaluates once the student's file has loaded, if it does that."""
+        return ""
+
+    @property
+    def part(self) -> str:
+        """The function that it is about, unless the case names another."""
+        return ""
+
+    @property
+    def referee(self) -> Referee | None:
+        return None
+
+    def files(self) -> Iterable[str]:
+        """The files that it was read from, by their paths from the spec's folder.
+
+        This one list decides what a package holds, and what is kept from students.
+        """
+        return ()
+
+    def expected_texts(self) -> Iterable[str]:
+        """What it expects to be printed. A line of one case is a wrong message in another."""
+        return ()
+
+    def data(self) -> Iterable[str]:
+        """The texts that it feeds to the program, which are values rather than wording."""
+        return ()
+
+    def own_kinds(self) -> Iterable[str]:
+        """The kinds of finding that it adds to the engine's."""
+        return ()
+
+    def replaced_functions(self) -> Iterable[str]:
+        """The student's functions whose results it fixes."""
+        return ()
+
+
+class Case(NamedTuple):
+    """What all kinds of case share, and the check that makes it one kind."""
+
+    name: str
+    check: Check
+    # Its key under `cases:`. That is its name too, unless the entry stands for several cases.
+    entry: str = ""
+    part: str = ""
     needs: tuple[str, ...] = ()
     extra: str = ""
     points: float = 0.0
     hidden: bool = False
     hint: str = ""
     limits: Mapping[str, float] = {}
+
+    @property
+    def function(self) -> str:
+        """The function that the student must have written for it, if there is one."""
+        return self.part if self.check.code and self.part.isidentifier() else ""
 
 
 class Rule(NamedTuple):
@@ -118,7 +171,15 @@ class Rule(NamedTuple):
     hint: str = ""
 
 
+class CasePoints(NamedTuple):
+    """The rubric's item by which cases earn `points`, shared out as their own points say."""
+
+    points: float
+
+
 class Code(NamedTuple):
+    """A penalty code: a rubric's item that costs points once, if any of its kinds is found."""
+
     name: str
     cost: float
     means: str
@@ -130,19 +191,35 @@ class Code(NamedTuple):
 
 
 class Extra(NamedTuple):
+    """An extra credit: a rubric's item that adds points if all of its cases pass."""
+
     name: str
     points: float
     means: str
     needs: tuple[str, ...] = ()
 
 
+RubricItem = CasePoints | Code | Extra
+
+
 class Rubric(NamedTuple):
-    """With no codes, each case is worth its own points."""
+    """Full marks, and the items that each give a line of the score's arithmetic."""
 
     points: float
-    codes: Mapping[str, Code] = {}
-    extras: Mapping[str, Extra] = {}
+    items: tuple[RubricItem, ...] = ()
     most_extras: int | None = None
+
+    @property
+    def case_points(self) -> CasePoints | None:
+        return next((item for item in self.items if isinstance(item, CasePoints)), None)
+
+    @property
+    def codes(self) -> Mapping[str, Code]:
+        return {item.name: item for item in self.items if isinstance(item, Code)}
+
+    @property
+    def extras(self) -> Mapping[str, Extra]:
+        return {item.name: item for item in self.items if isinstance(item, Extra)}
 
     def covers(self, kind: str) -> bool:
         """Whether some code charges or proposes this kind of finding."""
@@ -150,6 +227,8 @@ class Rubric(NamedTuple):
 
 
 class Ranking(NamedTuple):
+    """How a class is ranked by one of its referee's measures, and what the places earn."""
+
     measure: str
     lowest_wins: bool
     awards: tuple[float, ...]
@@ -175,6 +254,8 @@ class Signature(NamedTuple):
 
 
 class Spec(NamedTuple):
+    """An assignment: how it is recognised, what is tried, and what that is worth."""
+
     name: str
     title: str
     path: Path
@@ -192,6 +273,8 @@ class Spec(NamedTuple):
     ranking: Ranking | None = None
     late: LatePolicy | None = None
     withheld: int = 0
+    # Every kind of finding that the spec knows: the engine's, and its own.
+    kinds: frozenset[str] = frozenset()
 
     @property
     def folder(self) -> Path:
@@ -199,7 +282,7 @@ class Spec(NamedTuple):
 
     def functions(self, extra: bool = False) -> tuple[str, ...]:
         """The functions that the required cases, or else only the extra credits, call."""
-        called = [case for case in self.cases if case.call and case.part.isidentifier()]
+        called = [case for case in self.cases if case.function]
         required = dict.fromkeys(case.part for case in called if not case.extra)
         every = dict.fromkeys(case.part for case in called)
         return tuple(name for name in every if name not in required) if extra else tuple(required)

@@ -55,23 +55,24 @@ def _check_size(text: str, file: str) -> None:
     """Refuse what would overflow the stack or multiply without end: deep nests, alias loops."""
     sizes: dict[str, int] = {}
     opened: list[tuple[str | None, int]] = []
-    total = 0
+    # A file is as large as its author made it; only aliases can multiply that.
+    total, most = 0, _MOST_NODES + len(text)
     for event in yaml.parse(text, Loader=_LOADER):
         total += 1
         if isinstance(event, yaml.AliasEvent):
             looped = any(anchor == event.anchor for anchor, _ in opened)
-            total += _MOST_NODES if looped else sizes.get(event.anchor or "", 0)
+            total += most if looped else sizes.get(event.anchor or "", 0)
         elif isinstance(event, yaml.CollectionStartEvent):
             opened.append((event.anchor, total))
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, before = opened.pop()
             sizes[anchor or ""] = total - before
-        if len(opened) > _MOST_NESTING or total > _MOST_NODES:
+        if len(opened) > _MOST_NESTING or total > most:
             raise SpecError(
                 file,
                 event.start_mark.line + 1 if event.start_mark else 1,
                 "The YAML is too large, nested too deeply, or contains itself.",
-                f"Keep it under {_MOST_NODES:,} values and {_MOST_NESTING} levels.",
+                f"Keep it under {_MOST_NESTING} levels, and aliases under {_MOST_NODES:,} values.",
             )
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from graders.spec.model import Code, Extra, Rubric
+from graders.spec.model import CasePoints, Code, Extra, Rubric, RubricItem
 from graders.spec.nodes import Node
 
 RUBRIC_KEYS = ("points", "rescale to", "codes", "extras", "most extras")
@@ -11,19 +11,26 @@ CODE_KEYS = ("cost", "means", "for", "review", "supersedes", "absorbs", "always"
 EXTRA_KEYS = ("points", "means", "needs")
 
 
-def read_rubric(node: Node, kinds: Collection[str], case_points: float) -> Rubric:
+def read_rubric(
+    node: Node, kinds: Collection[str], case_points: float, cases_have_points: bool
+) -> Rubric:
+    """`case_points` is the sum of the required cases' points, whether written or by default."""
     fields = node.fields(RUBRIC_KEYS)
     codes = fields["codes"].entries() if "codes" in fields else {}
     extras = fields["extras"].entries() if "extras" in fields else {}
-    points = fields["points"].number() if "points" in fields else 100.0 if codes else case_points
+    cases_earn = cases_have_points or not codes
+    usual_points = case_points if cases_earn else 100.0
+    points = fields["points"].number() if "points" in fields else usual_points
     if not points:
         raise node.error("The assignment is worth no points.", "Set `points:` above 0.")
     scale = fields["rescale to"].number() / points if "rescale to" in fields else 1.0
+    items: list[RubricItem] = [CasePoints(points * scale)] if cases_earn else []
+    items += [_read_code(code, kinds, codes, points, scale) for code in codes.values()]
+    items += [_read_extra(extra, extras, scale) for extra in extras.values()]
     rubric = Rubric(
-        points * scale,
-        {name: _read_code(code, kinds, codes, points, scale) for name, code in codes.items()},
-        {name: _read_extra(extra, extras, scale) for name, extra in extras.items()},
-        fields["most extras"].whole_number() if "most extras" in fields else None,
+        points=points * scale,
+        items=tuple(items),
+        most_extras=fields["most extras"].whole_number() if "most extras" in fields else None,
     )
     owners: dict[str, str] = {}
     for code in rubric.codes.values():

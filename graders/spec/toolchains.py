@@ -37,6 +37,7 @@ _READERS: Mapping[str, Callable[[Node], object]] = {
     "run": _command,
     "environment": lambda node: {name: value.text() for name, value in node.entries().items()},
     "hello": Node.text,
+    "uncaught": Node.pattern,
     "entry": Node.pattern,
     "imports": Node.pattern,
     "defines": Node.pattern,

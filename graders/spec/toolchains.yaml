@@ -4,6 +4,7 @@ python:
   title: Python
   suffixes: [.py]
   imports: '(?:^|[;:])\s*(?:from|import)\s.*'
+  uncaught: 'Fatal Python error'
 
 c:
   title: C
@@ -21,6 +22,7 @@ c:
   entry: '^[\w \t]*\bmain\s*\('
   imports: '^\s*#\s*include\s*".*'
   defines: '^(?!static)\w[\w \t*]*?\b(\w+)\s*\([^;{]*\)\s*\{'
+  uncaught: 'error while loading shared libraries'
 
 c++:
   title: C++
@@ -34,6 +36,7 @@ c++:
   entry: '^[\w \t]*\bmain\s*\('
   imports: '^\s*#\s*include\s*".*'
   defines: '^(?!static)\w[\w \t*&<>:,]*?\b(\w+)\s*\([^;{]*\)[\w\s]*\{'
+  uncaught: 'error while loading shared libraries'
 
 java:
   title: Java
@@ -51,6 +54,7 @@ java:
   defines: '\b(?:class|interface|enum|record)\s+([A-Z]\w*)'
   classes: true
   least: {cpu: 2 s}
+  uncaught: 'Exception in thread "|^Error: (Could not|Main method|Unable to|LinkageError)|^Error occurred'
 
 javascript:
   title: JavaScript
@@ -60,6 +64,7 @@ javascript:
   hello: '0;'
   run: '{node} --no-warnings {main}'
   least: {memory: 512 MB}
+  uncaught: '^\s+at .*:\d+|^Node\.js v\d|^\(Use `node --trace-uncaught'
 
 go:
   title: Go
@@ -73,6 +78,7 @@ go:
   environment: {CGO_ENABLED: '0', GOTOOLCHAIN: local, GO111MODULE: 'off', GOMAXPROCS: '2'}
   entry: '^func\s+main\s*\('
   defines: '^(?:func(?:\s*\([^)]*\))?|type|var|const)\s+(\w+)'
+  uncaught: '^goroutine \d+ .*\[|fatal error: '
 
 rust:
   title: Rust
@@ -85,6 +91,7 @@ rust:
   run: '{program}'
   entry: '\bfn\s+main\s*\('
   imports: '^\s*(?:pub\s+)?mod\s.*'
+  uncaught: 'panicked at|Error: [A-Z]\w+ ?[{(]'
 
 ruby:
   title: Ruby
@@ -94,6 +101,7 @@ ruby:
   hello: '0'
   build: '{ruby} -c {main}'
   run: '{ruby} -W0 {main}'
+  uncaught: '\.rb:\d+:in '
 
 perl:
   title: Perl
@@ -105,6 +113,7 @@ perl:
   build: '{perl} -I. -c {main}'
   run: '{perl} -I. -X {main}'
   imports: '^\s*(?:use|require)\s.*'
+  uncaught: ' at \S+ line \d+'
 
 php:
   title: PHP
@@ -115,6 +124,7 @@ php:
   build: '{php} -d display_errors=1 -d log_errors=0 -l {main}'
   # 4597 is the errors alone: warnings and notices pass.
   run: '{php} -d display_errors=1 -d log_errors=0 -d error_reporting=4597 {main}'
+  uncaught: 'Fatal error|Parse error'
 
 lua:
   title: Lua
@@ -124,6 +134,7 @@ lua:
   hello: 'print(0)'
   build: '{luac} -p {main}'
   run: '{lua} {main}'
+  uncaught: '^stack traceback:'
 
 bash:
   title: Bash
@@ -134,6 +145,7 @@ bash:
   build: '{bash} -O extglob -n {main}'
   run: '{bash} {main}'
   imports: '^\s*(?:source|\.)\s.*'
+  uncaught: ': line \d+: '
 
 tcl:
   title: Tcl
@@ -143,6 +155,7 @@ tcl:
   hello: 'puts 0'
   run: '{tclsh} {main}'
   imports: '^\s*source\s.*'
+  uncaught: '\(file ".*" line \d+\)'
 
 awk:
   title: AWK
@@ -153,6 +166,7 @@ awk:
   # Pretty-printing parses the program without running it.
   build: '{awk} -o/dev/null -f {main}'
   run: '{awk} -f {main}'
+  uncaught: 'fatal: '
 
 pascal:
   title: Pascal
@@ -165,3 +179,4 @@ pascal:
   entry: '^\s*(?i:program)\s'
   imports: '(?i:\buses)\s[^;]*'
   flags: [aborts on bad numbers]
+  uncaught: 'Runtime error \d+|An unhandled exception'

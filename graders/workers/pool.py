@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from graders.results import Assessment
-from graders.run.program import BUILD_LIMITS
+from graders.run.command_program import BUILD_LIMITS
 from graders.sandbox.cores import core_for_next, keep_on
 from graders.spec.model import Spec
 from graders.workers.worker import Job, JobResult, Setup

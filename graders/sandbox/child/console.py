@@ -26,11 +26,12 @@ class Screen(io.TextIOWrapper):
         self.most = 0.0
         self._origins: dict[int, list[object]] = {}
         self._line = self._size = 0
-        self.muted = False
+        self._captured: list[str] | None = None
+        self.muted, self.is_terminal = False, True
         self.printed_while_muted: list[object] | None = None
 
     def isatty(self) -> bool:
-        return True
+        return self.is_terminal
 
     def close(self) -> None:
         """Kept open: it is standard error too."""
@@ -46,7 +47,14 @@ class Screen(io.TextIOWrapper):
         else:
             self._remember(text)
             super().write(text)
+            if self._captured is not None:
+                self._captured.append(text)
         return len(text)
+
+    def capture(self) -> list[str]:
+        """A list that gets all that is printed from now until the next call of this."""
+        self._captured = []
+        return self._captured
 
     def silence(self) -> None:
         self.muted, self._size = True, 0
@@ -90,6 +98,21 @@ class Keyboard(io.RawIOBase):
         self._after()
         buffer[: len(line)] = line
         return len(line)
+
+
+def use_pipes(screen: Screen) -> None:
+    """Give a program on pipes the streams that Python would. It has no waits to announce."""
+    screen.is_terminal = False
+    screen.reconfigure(line_buffering=False, errors="surrogateescape")
+    source = io.BufferedReader(io.FileIO(0, "r", closefd=False))
+    errors = io.BufferedWriter(io.FileIO(2, "w", closefd=False))
+    streams = {
+        "stdin": io.TextIOWrapper(source, "utf-8", "surrogateescape", newline="\n"),
+        "stderr": io.TextIOWrapper(errors, "utf-8", "backslashreplace", "\n", line_buffering=True),
+    }
+    for name, stream in streams.items():
+        setattr(sys, name, stream)
+        setattr(sys, f"__{name}__", stream)
 
 
 def install(screen: Screen, keyboard: Keyboard) -> None:

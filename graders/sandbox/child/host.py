@@ -1,26 +1,26 @@
-"""Runs one job of a Python submission, and reports on a side channel, one JSON object a line."""
+"""The host: runs a Python submission as `python file.py` would, or loads it and evaluates steps.
+
+It reports on a side channel, one JSON object a line: each wait for input, and then the ending. Its
+job says what to run, and never what is expected.
+"""
 
 import atexit
 import json
 import marshal
 import os
 import sys
-import time
 from collections.abc import Iterator
 from types import FrameType, ModuleType, TracebackType
 from typing import Any, NoReturn
 
 from graders.sandbox.child import console
-from graders.sandbox.child.calls import Caller, WouldReadError
-from graders.sandbox.child.luck import Luck
+from graders.sandbox.child.chance import SeededChance
+from graders.sandbox.child.steps import Evaluator, StandIns, WouldReadError
 from graders.sandbox.child.stopwatch import Stopwatch
 from graders.sandbox.child.values import encode
 from graders.sandbox.child.wire import receive
 
 _MOST_FRAMES = 12
-# Repeating a call stops early, after this much CPU time, if the function is slow.
-_MOST_REPEATING = 3.0
-_LONG_DEAL = 20
 _exit, _write, _dumps = os._exit, os.write, json.JSONEncoder(check_circular=False).encode
 
 
@@ -30,7 +30,8 @@ class Host:
     def __init__(self, channel: int, use_thread: bool) -> None:
         self._channel = channel
         self._loading = False
-        self._luck = Luck()
+        self._results: list[dict[str, object]] = []
+        self._chance = SeededChance()
         self._stopwatch = Stopwatch(self._locate, self._stuck, use_thread)
         self._screen = console.Screen(self._locate, self._stopwatch.flooded)
         console.install(self._screen, console.Keyboard(self._before_input, self._after_input))
@@ -41,20 +42,18 @@ class Host:
         for name in job["sources"]:
             self._own_files[self._folder + name.replace("/", os.sep)] = name
         self._module = ModuleType(job["module"])
-        self._caller = Caller(vars(self._module), job)
-        self._furnish()
+        self._stand_ins = StandIns(vars(self._module))
+        self._set_up_interpreter()
         try:
-            ending = {"how": "finished", **self._perform()}
+            ending = {"kind": "finished", "status": 0, **self._perform()}
         except SystemExit as stop:
-            ending = {"how": "finished", "exited": True, "frames": self._trail(stop.__traceback__)}
-            if not isinstance(stop.code, int | None):
-                print(stop.code, file=self._screen)
+            ending = self._exited(stop)
         except BaseException as error:
-            self._end(self._describe(error))
+            self._end({"kind": "raised", "status": 1, "raised": self._describe(error)})
         self._tidy_up()
         self._end(ending)
 
-    def _furnish(self) -> None:
+    def _set_up_interpreter(self) -> None:
         """Make the process look as if `python file.py` had just started it."""
         for name in self._job["modules"]:
             for loaded in [each for each in sys.modules if each.partition(".")[0] == name]:
@@ -63,35 +62,53 @@ class Host:
         sys.argv = [self._job["file"], *self._job["args"]]
         self._module.__file__ = self._folder + self._job["file"]
         sys.modules[self._module.__name__] = self._module
+        if self._job["piped"]:
+            console.use_pipes(self._screen)
         self._screen.most = self._job["output"]
-        self._luck.begin(self._job["seed"])
-        self._stopwatch.begin(self._job["cpu"], self._job["loops"])
+        self._chance.begin(self._job["seed"])
+        self._stopwatch.begin(self._job["cpu"])
 
     def _perform(self) -> dict[str, object]:
-        names = vars(self._module)
-        self._loading = self._screen.muted = self._job["module"] != "__main__"
+        names, steps = vars(self._module), self._job["steps"]
+        self._loading = self._screen.muted = steps is not None
         exec(marshal.loads(self._job["code"]), names)
         self._loading = self._screen.muted = False
-        if not self._job["call"]:
+        if not steps:
             functions = [name for name, value in names.items() if callable(value)]
-            return {"functions": functions, "chatter": self._screen.printed_while_muted}
-        call = self._caller.prepare()
-        if not self._job["repeat"]:
-            return {"returned": encode(call()), "changed": self._caller.changed}
-        results: list[object] = []
-        deadline = time.process_time() + _MOST_REPEATING
-        while len(results) < self._job["repeat"] and time.process_time() < deadline:
-            try:
-                results.append(call())
-            except LookupError:
-                # A function that deals each of its values only once must run out in the end.
-                if len(results) < _LONG_DEAL or len(set(map(repr, results))) < len(results):
-                    raise
-                break
-            # What one call prints is enough to show.
-            self._screen.silence()
-            self._after_input()
-        return {"returned": encode(results)}
+            return {"functions": functions, "printed_at": self._screen.printed_while_muted}
+        for stand_in in self._job["stand_ins"]:
+            self._stand_ins.install(**stand_in)
+        evaluator = Evaluator(names, self._job["aliases"], self._after_repeat)
+        for step in steps:
+            self._results.append(self._evaluate(evaluator, step))
+        # The steps after one that raises still run, so only the last one's exception is uncaught.
+        if raised := self._results[-1].get("raised"):
+            self._end({"kind": "raised", "status": 1, "raised": raised})
+        return {}
+
+    def _evaluate(self, evaluator: Evaluator, step: dict[str, Any]) -> dict[str, object]:
+        printed = self._screen.capture()
+        try:
+            value = evaluator.run(**step)
+        except Exception as error:
+            return {"output": "".join(printed), "raised": self._describe(error)}
+        self._stopwatch.restart()  # The time that a large value takes to send is ours.
+        return {"output": "".join(printed), "value": encode(value), "changed": evaluator.changed}
+
+    def _after_repeat(self) -> None:
+        """What one call prints is enough to show, and each call has the whole time limit."""
+        self._stopwatch.settle_flood()
+        self._screen.silence()
+        self._after_input()
+
+    def _exited(self, stop: SystemExit) -> dict[str, object]:
+        if isinstance(stop.code, int | None):
+            status = int(stop.code or 0)
+        else:
+            status = 1
+            print(stop.code, file=sys.__stderr__)
+        frames = self._trail(stop.__traceback__)
+        return {"kind": "finished", "exited": True, "status": status, "frames": frames}
 
     def _tidy_up(self) -> None:
         """As Python does on exit: wait for threads, run `atexit`, flush the files left open."""
@@ -110,27 +127,30 @@ class Host:
                         continue
 
     def _before_input(self, hidden: bool) -> None:
+        self._stopwatch.settle_flood()
         if self._loading:
-            self._end({"how": "waiting", "frames": self._stack()})
-        if self._caller.in_given_function:
+            self._end({"kind": "waiting", "frames": self._stack()})
+        if self._stand_ins.in_original:
             raise WouldReadError
         self._send({"wait": self._locate(sys._getframe()), "hidden": hidden})
 
     def _after_input(self) -> None:
-        self._caller.input_was_read()
-        self._luck.advance()
+        self._stand_ins.input_was_read()
+        self._chance.advance()
         self._stopwatch.restart()
 
-    def _stuck(self, how: str, loop: list[object] | None) -> NoReturn:
-        self._end({"how": how, "frames": [loop] if loop else []})
+    def _stuck(self, kind: str, loop: list[object] | None) -> NoReturn:
+        self._end({"kind": kind, "frames": [loop] if loop else []})
 
     def _end(self, ending: dict[str, object]) -> NoReturn:
         if os.getpid() == self._process:  # Not in a copy that the program forked.
-            self._send({"end": ending})
+            self._stopwatch.settle_flood()
+            self._stopwatch.stop()
+            self._send({"end": {**ending, "results": self._results}})
         _exit(0)
 
     def _send(self, message: dict[str, object]) -> None:
-        message.update(origins=self._screen.take_origins(), given_used=self._caller.given_used)
+        message.update(origins=self._screen.take_origins(), stand_in_used=self._stand_ins.used)
         data = _dumps(message).encode() + b"\n"
         while data:
             data = data[_write(self._channel, data) :]
@@ -168,21 +188,21 @@ class Host:
         listed: list[list[object]] = [list(frame) for frame in own]
         return listed[:1] + listed[1:][-_MOST_FRAMES:]
 
-    def _describe(self, error: BaseException) -> dict[str, object]:
+    def _describe(self, error: BaseException) -> list[object]:
         try:
             message = str(error)[:2000]
         except Exception:
             message = ""
-        return {
-            "how": "raised",
-            "errors": [kind.__name__ for kind in type(error).__mro__[:-1]],
-            "message": message.replace(self._folder, ""),
-            "frames": self._trail(error.__traceback__),
-        }
+        classes = [kind.__name__ for kind in type(error).__mro__[:-1]]
+        return [classes, message.replace(self._folder, ""), self._trail(error.__traceback__)]
 
 
 def main_without_fork() -> NoReturn:
     """The portable start: the job comes on standard input, and standard error is the channel."""
-    channel = os.dup(2)
-    os.dup2(1, 2)
-    Host(channel, use_thread=True).run(receive(0))
+    channel, job = os.dup(2), receive(0)
+    if job["piped"]:
+        with open(job["errors"], "wb") as errors:
+            os.dup2(errors.fileno(), 2)
+    else:
+        os.dup2(1, 2)
+    Host(channel, use_thread=True).run(job)

@@ -17,7 +17,7 @@ def secure_server() -> None:
         linux.forbid_new_privileges()
 
 
-def entrance(settings: dict[str, Any], ruleset: int | None) -> list[Callable[[], object]]:
+def containment_steps(settings: dict[str, Any], ruleset: int | None) -> list[Callable[[], object]]:
     """The steps that a child takes. The server works them out, once for each setting."""
     limit = resource.setrlimit if sys.platform == "linux" else _limit_if_allowed
     steps: list[Callable[[], object]] = [

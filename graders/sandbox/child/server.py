@@ -22,7 +22,7 @@ from graders.sandbox.child.tidy import remove_tree
 from graders.sandbox.child.wire import SET, START, STOP, framed, receive
 
 _CHANNEL = 3
-_ROOM_FOR_DESCRIPTORS = _socket.CMSG_SPACE(2 * 4)
+_ROOM_FOR_DESCRIPTORS = _socket.CMSG_SPACE(4 * 4)
 
 
 class _Setting(NamedTuple):
@@ -32,7 +32,7 @@ class _Setting(NamedTuple):
     command: list[str]
     environment: dict[str, str]
     ruleset: int | None
-    entrance: Sequence[Callable[[], object]]
+    containment_steps: Sequence[Callable[[], object]]
 
 
 def serve(descriptor: int, workspace: str) -> NoReturn:
@@ -49,7 +49,7 @@ def serve(descriptor: int, workspace: str) -> NoReturn:
             if order == SET:
                 setting = _changed(setting, receive(descriptor), *descriptors)
             elif order == START:
-                child = _start(setting, host, *descriptors)
+                child = _start(setting, host, descriptors)
                 try:
                     control.sendall(framed(child))
                     _wait_for_end(child, descriptor)
@@ -71,22 +71,25 @@ def _changed(old: _Setting, request: dict[str, Any], ruleset: int | None = None)
     for name in old.environment.keys() - request["environment"].keys():
         del os.environ[name]
     os.environ.update(request["environment"])
-    steps = sandbox.entrance(request["sandbox"], ruleset)
+    steps = sandbox.containment_steps(request["sandbox"], ruleset)
     return _Setting(request["folder"], request["command"], request["environment"], ruleset, steps)
 
 
-def _start(setting: _Setting, host: Host, terminal: int, channel: int) -> int:
+def _start(setting: _Setting, host: Host, descriptors: Sequence[int]) -> int:
+    """The descriptors are the three standard streams, then the side channel."""
     if child := os.fork():
-        os.close(terminal)
-        os.close(channel)
+        for descriptor in descriptors:
+            os.close(descriptor)
         return child
+    *streams, channel = descriptors
     try:
         os.setsid()
-        fcntl.ioctl(terminal, termios.TIOCSCTTY, 0)
-        for standard in range(3):
-            os.dup2(terminal, standard)
+        if os.isatty(streams[0]):
+            fcntl.ioctl(streams[0], termios.TIOCSCTTY, 0)
+        for standard, stream in enumerate(streams):
+            os.dup2(stream, standard)
         os.chdir(setting.folder)
-        for step in setting.entrance:
+        for step in setting.containment_steps:
             step()
         channel = os.dup2(channel, _CHANNEL, inheritable=False)
         os.closerange(_CHANNEL + 1, 1024)

@@ -4,14 +4,12 @@ import _thread
 import signal
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from types import FrameType
 from typing import Any, NoReturn
 
 from graders.sandbox.child.console import Locator
 
-# A loop that already used up the whole limit in another case gets only this long.
-_SECOND_CHANCE = 0.015
 _MOST_TRACED_LINES = 3000
 _MOST_TRACING = 0.1
 _sleep = time.sleep
@@ -28,31 +26,36 @@ class Stopwatch:
     ) -> None:
         self._locate, self._give_up = locate, give_up
         self._limit = 0.0
-        self._known: Mapping[tuple[object, ...], str] = {}
         self._use_thread = use_thread
         self._deadline = float("inf")
         self._on_expiry: Callable[[FrameType | None], None] = self._time_is_up
-        self._searching = False
+        self._searching = self._flooded = False
         signal.signal(signal.SIGINT if use_thread else signal.SIGPROF, self._expired)
         if use_thread:
             _thread.start_new_thread(self._watch, ())
 
-    def begin(self, limit: float, known_loops: Mapping[tuple[object, ...], str]) -> None:
-        """`known_loops` says how each loop that hung in another case ended there."""
-        self._limit, self._known = limit, known_loops
+    def begin(self, limit: float) -> None:
+        self._limit = limit
         self.restart()
 
     def restart(self) -> None:
-        if self._searching:
-            return
-        if self._known:
-            self._set(_SECOND_CHANCE, self._check_known_loops)
-        else:
+        if not self._searching:
             self._set(self._limit, self._time_is_up)
 
+    def stop(self) -> None:
+        sys.settrace(None)
+        self._on_expiry = lambda _frame: None
+
     def flooded(self) -> None:
+        """The program has printed past its limit. It goes on only until its loop is found."""
+        self._flooded = True
         if not self._searching:
-            self._find_loop(sys._getframe(), lambda loop: self._give_up("flooded", loop))
+            self._find_loop(sys._getframe(), "flooded")
+
+    def settle_flood(self) -> None:
+        """End a flooded run now. Output was dropped, so it must not go on to wait or to finish."""
+        if self._flooded and self._searching:
+            self._on_expiry(None)
 
     def _set(self, seconds: float, on_expiry: Callable[[FrameType | None], None]) -> None:
         self._on_expiry = on_expiry
@@ -72,19 +75,9 @@ class Stopwatch:
         self._on_expiry(frame)
 
     def _time_is_up(self, frame: FrameType | None) -> None:
-        self._find_loop(frame, lambda loop: self._give_up("timed out", loop))
+        self._find_loop(frame, "timed out")
 
-    def _check_known_loops(self, frame: FrameType | None) -> None:
-        def decide(loop: list[object] | None) -> None:
-            if how := self._known.get(tuple(loop or ())):
-                self._give_up(how, loop)
-            self._set(self._limit, self._time_is_up)
-
-        self._find_loop(frame, decide)
-
-    def _find_loop(
-        self, frame: FrameType | None, found: Callable[[list[object] | None], None]
-    ) -> None:
+    def _find_loop(self, frame: FrameType | None, kind: str) -> None:
         """Watch a while longer: the outermost function that still moves holds the loop.
 
         The line on which the timer happens to fire differs from run to run; the loop's does not.
@@ -105,8 +98,8 @@ class Stopwatch:
                 lines = visited.get(each, [])
                 repeated = [line for line in set(lines) if lines.count(line) > 1]
                 if repeated and (place := self._locate(each)):
-                    return found([place[0], min(repeated), place[2]])
-            return found(innermost)
+                    self._give_up(kind, [place[0], min(repeated), place[2]])
+            self._give_up(kind, innermost)
 
         def trace(traced: FrameType, event: str, _argument: object) -> Any:
             nonlocal lines_left

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-_MOST_DEPTH = 30
-_MOST_ITEMS = 100_000
+MOST_DEPTH = 100
+MOST_ITEMS = 250_000
+CHARACTERS_AN_ITEM = 10
 
 
 class _TooLargeError(Exception):
@@ -13,34 +14,46 @@ class _TooLargeError(Exception):
 def encode(value: object) -> object:
     """`[type, content]`. A subclass goes as its built-in type, and its own methods are not run."""
     try:
-        return _encode(value, 0, [_MOST_ITEMS])
-    except _TooLargeError:
-        return ["other", f"a {type(value).__name__} that is too large, or contains itself"]
+        return _Encoder().encode(value, 0)
+    except (_TooLargeError, RecursionError):
+        return ["too large", f"a {type(value).__name__} that is too large, or contains itself"]
 
 
-def _encode(value: object, depth: int, room: list[int]) -> object:
-    room[0] -= 1
-    if depth > _MOST_DEPTH or room[0] < 0:
-        raise _TooLargeError
-    kind = type(value)
-    if value is None or kind is bool:
-        return ["constant", value]
-    if isinstance(value, str):
-        room[0] -= str.__len__(value) // 10
-        if room[0] < 0:
+class _Encoder:
+    def __init__(self) -> None:
+        self._room = MOST_ITEMS
+
+    def _spend(self, items: int) -> None:
+        self._room -= items
+        if self._room < 0:
             raise _TooLargeError
-        return ["str", str.__str__(value)]
-    if isinstance(value, int):
-        return ["int", hex(int.__index__(value))]
-    if isinstance(value, float):
-        return ["float", float.hex(value)]
-    if isinstance(value, bytes):
-        return ["bytes", bytes.hex(value)]
-    if isinstance(value, dict):
-        pairs = [_encode(pair, depth + 1, room) for pair in dict.items(value)]
-        return ["dict", pairs]
-    for container in (list, tuple, set, frozenset):
-        if issubclass(kind, container):
-            items: Iterator[object] = container.__iter__(value)  # type: ignore[arg-type]
-            return [container.__name__, [_encode(item, depth + 1, room) for item in items]]
-    return ["other", f"a {kind.__name__} object"]
+
+    def encode(self, value: object, depth: int) -> object:
+        self._spend(1)
+        if depth > MOST_DEPTH:
+            raise _TooLargeError
+        if isinstance(value, dict):
+            keys, values = dict.keys(value), dict.values(value)
+            return ["dict", [self.encode(each, depth + 1) for each in (*keys, *values)]]
+        for container in (list, tuple, set, frozenset):
+            if issubclass(type(value), container):
+                items: Iterator[object] = container.__iter__(value)  # type: ignore[arg-type]
+                return [container.__name__, [self.encode(item, depth + 1) for item in items]]
+        return self._scalar(value)
+
+    def _scalar(self, value: object) -> object:
+        if value is None or type(value) is bool:
+            return ["constant", value]
+        if isinstance(value, str):
+            self._spend(str.__len__(value) // CHARACTERS_AN_ITEM)
+            return ["str", str.__str__(value)]
+        if isinstance(value, int):
+            return ["int", hex(int.__index__(value))]
+        if isinstance(value, float):
+            return ["float", float.hex(value)]
+        if isinstance(value, complex):
+            return ["complex", complex.__repr__(value)]
+        if isinstance(value, bytes):
+            self._spend(bytes.__len__(value) // CHARACTERS_AN_ITEM)
+            return ["bytes", bytes.hex(value)]
+        return ["other", f"a {type(value).__name__} object"]

@@ -11,7 +11,7 @@ _SECOND = 10**9
 _NEW_YEAR_2027 = 1_798_761_600 * _SECOND
 
 
-class Luck:
+class SeededChance:
     """Every ordinary source of chance is seeded. None is forced: that would hide range bugs.
 
     Dramatic pauses take no time, and a seed taken from the clock moves on between inputs.

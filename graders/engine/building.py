@@ -3,6 +3,7 @@
 import re
 
 from graders.compare.lines import plain
+from graders.compare.observation import Observation
 from graders.compare.places import Places
 from graders.compare.wording import character_name, is_deceptive
 from graders.errors import CannotGradeError
@@ -15,19 +16,20 @@ from graders.text import shorten
 _MOST_MESSAGE_LINES = 12
 
 
-def build_failure(program: Program, places: Places) -> Finding | None:
-    """Build the program, and return the finding that stops it, if one does."""
-    try:
-        failed = program.build()
-    except SyntaxError as error:
-        return _syntax_finding(error, places)
-    return failed and _compiler_finding(failed, program.submission.toolchain.title, places)
+def build_failure(program: Program, places: Places) -> Observation | None:
+    """Build the program, and return what stops it, if anything does."""
+    failure = program.build()
+    if failure is None:
+        return None
+    if isinstance(failure, SyntaxError):
+        return Observation(_syntax_finding(failure, places))
+    return Observation(_compiler_finding(failure, program.toolchain.title, places))
 
 
 def _syntax_finding(error: SyntaxError, places: Places) -> Finding:
     place = places.at(Frame(error.filename or "", error.lineno or 1), max(error.offset or 0, 0))
     summary = f"Python cannot read the file: {error.msg}{'' if error.msg[-1:] in '.?' else '.'}"
-    hint = "Mend this line, or the one just above it. Then run the file yourself."
+    hint = "Fix this line, or the one just above it. Then run the file yourself."
     if isinstance(error, IndentationError):
         hint = "Line this line up with the others in its block, using spaces only."
     odd = [(i, c) for i, c in enumerate(place.text if place else "") if _is_pasted(c)]
@@ -46,7 +48,7 @@ def _is_pasted(character: str) -> bool:
 def _compiler_finding(recording: Recording, language: str, places: Places) -> Finding:
     if recording.ending.kind is ExitKind.CUT_SHORT:
         raise CannotGradeError("The build did not finish in time. Try again on a quieter machine.")
-    message = plain(recording.steps[-1].output).strip()
+    message = plain(recording.exchanges[-1].output).strip()
     summary = f"The {language} program does not compile."
     if recording.ending.kind is not ExitKind.RAISED:
         summary = f"The {language} program's build went past its limits."
@@ -59,7 +61,7 @@ def _compiler_finding(recording: Recording, language: str, places: Places) -> Fi
     return Finding(
         kinds.SYNTAX,
         summary,
-        hint or "Mend the first error, then compile again: later ones often follow from it.",
+        hint or "Fix the first error, then compile again: later ones often follow from it.",
         place=place,
         detail=_first_lines(message),
     )
@@ -69,4 +71,6 @@ def _first_lines(message: str) -> str:
     lines = message.split("\n")
     more = len(lines) - _MOST_MESSAGE_LINES
     kept = [shorten(line, 300) for line in lines[:_MOST_MESSAGE_LINES]]
-    return "\n".join([*kept, *[f"[… {more:,} more lines]"] * (more > 0)])
+    if more > 0:
+        kept.append(f"[… {more:,} more lines]")
+    return "\n".join(kept)

@@ -1,0 +1,146 @@
+"""The keys that say how a program is started and what it must leave behind.
+
+They are `args`, `files`, `writes` and `exit`, and mean the same in every kind that has them.
+"""
+
+import re
+import shlex
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from graders.checks.base import Context, RunnableCheck
+from graders.compare import endings
+from graders.compare.dialogue import FLOW_SYMPTOMS, Expectation, JudgedRun, without_echoes
+from graders.compare.endings import ExpectedStatus
+from graders.compare.excerpts import shown_content
+from graders.compare.files import compare_files
+from graders.compare.observation import Observation
+from graders.results import Given
+from graders.run.request import RunRequest
+from graders.run.session import Session
+from graders.sandbox.recording import Recording
+from graders.spec.cases import Entry
+from graders.spec.content import Content, read_content
+from graders.spec.nodes import Node
+from graders.text import shorten
+
+INVOCATION_KEYS = ("args", "files", "writes", "exit")
+_MOST_FILES_SHOWN = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Invocation:
+    """Running the whole program. `call.Call` evaluates an expression in its place."""
+
+    args: tuple[str, ...] = ()
+    files: Mapping[str, Content] = field(default_factory=dict)
+    writes: Mapping[str, Content] = field(default_factory=dict)
+    exit: ExpectedStatus | None = None
+
+    def request(self, context: Context, attempt: int = 0, printed: int = 0) -> RunRequest:
+        """`printed` is the size of the expected output. No limit may stop what is asked for."""
+        limits, sizes = context.limits, [len(each.data) for each in self.writes.values()]
+        limits = limits._replace(
+            output=max(limits.output, 2 * printed),
+            file_size=max([limits.file_size, *sizes]),
+            disk=max(limits.disk, 2 * sum(sizes)),
+        )
+        return context.request(attempt)._replace(
+            limits=limits,
+            args=self.args,
+            files={name: content.data for name, content in self.files.items()},
+            collect=tuple(self.writes),
+        )
+
+    def start(self, context: Context, request: RunRequest) -> Session:
+        return context.program.interact(request)
+
+    def data(self) -> Iterator[str]:
+        yield from self.args
+
+    def given(self) -> tuple[Given, ...]:
+        """What a student needs in order to repeat the run."""
+        arguments = [Given("Arguments", (shorten(shlex.join(self.args)),))] if self.args else []
+        names = list(self.files)
+        files = [shown_content(f"File {n}", self.files[n]) for n in names[:_MOST_FILES_SHOWN]]
+        if others := names[_MOST_FILES_SHOWN:]:
+            files.append(Given("Other files", (shorten(", ".join(others)),)))
+        return (*arguments, *files)
+
+    def judge(
+        self, context: Context, expected: Expectation, recording: Recording, also_printed: str = ""
+    ) -> JudgedRun:
+        """All that one run shows. `also_printed` is expected text that is compared elsewhere."""
+        texts = "\n".join([*filter(None, expected.outputs), also_printed])
+        ending = endings.unless_expected(recording.ending, texts, self.exit)
+        recording = recording._replace(ending=ending)
+        expected = expected._replace(data=(*self.data(), *expected.data))
+        run = self._compare(context, expected, recording)
+        observations = [
+            # The flow of one part is no evidence about another's.
+            each._replace(cause=f"{context.case.part}: {each.cause}")
+            if each.symptom in FLOW_SYMPTOMS
+            else each
+            for each in without_echoes(run.observations)
+        ]
+        if run.completed:
+            observations += self._judge_results(context, recording)
+        return run._replace(observations=tuple(observations))
+
+    def _compare(self, context: Context, expected: Expectation, recording: Recording) -> JudgedRun:
+        return context.subject.dialogues.judge(expected, recording, context.limits)
+
+    def _judge_results(self, context: Context, recording: Recording) -> Iterator[Observation]:
+        yield from compare_files(self.writes, recording.files, context.spec.comparison)
+        if self.exit and not self.exit.accepts(recording.ending.exit_status):
+            yield endings.wrong_status(self.exit, recording.ending, context.subject.places)
+
+
+@dataclass(frozen=True, kw_only=True)
+class InvocationCheck(RunnableCheck):
+    """A check that has these keys."""
+
+    invocation: Invocation
+
+    def files(self) -> Iterable[str]:
+        contents = (*self.invocation.files.values(), *self.invocation.writes.values())
+        return [content.source for content in contents if content.source]
+
+    def data(self) -> Iterable[str]:
+        return self.invocation.data()
+
+
+def read_invocation(entry: Entry) -> Invocation:
+    fields = entry.fields
+    return Invocation(
+        args=fields["args"].texts() if "args" in fields else (),
+        files=_read_files(entry, "files"),
+        writes=_read_files(entry, "writes"),
+        exit=_read_status(fields["exit"]) if "exit" in fields else None,
+    )
+
+
+def _read_files(entry: Entry, key: str) -> dict[str, Content]:
+    files = entry.fields[key].entries() if key in entry.fields else {}
+    for name, node in files.items():
+        path = PurePosixPath(name)
+        if path.is_absolute() or ".." in path.parts or not path.name or re.search(r"[\\:\0]", name):
+            raise node.error(
+                f"'{name}' is outside the case's folder.", "Use a name such as data/input.txt."
+            )
+        if clash := next((str(each) for each in path.parents if str(each) in files), ""):
+            raise node.error(f"'{clash}' is both a file and a folder.", "Rename one of them.")
+    return {name: read_content(node, entry.folder) for name, node in files.items()}
+
+
+def _read_status(node: Node) -> ExpectedStatus:
+    text = " ".join(node.text().split())
+    if text == "not 0":
+        return ExpectedStatus(0, negated=True)
+    if re.fullmatch(r"[0-9]{1,3}", text) and int(text) < 256:
+        return ExpectedStatus(int(text))
+    raise node.error(
+        f"'exit' cannot be '{node.text()}'.",
+        "Write a number from 0 to 255, or `not 0`. A program that returns -1 exits with 255.",
+    )

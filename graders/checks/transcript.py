@@ -1,0 +1,70 @@
+"""The transcript: a dialogue on a terminal, fixed to the letter, that is typed and compared."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from graders.checks.base import Context, Verdict
+from graders.checks.invocation import INVOCATION_KEYS, Invocation, InvocationCheck, read_invocation
+from graders.compare.dialogue import Expectation, JudgedRun
+from graders.spec.cases import Entry, Kind
+from graders.spec.model import Check, Turn
+from graders.spec.transcript import read_transcript
+
+
+@dataclass(frozen=True, kw_only=True)
+class TranscriptCheck(InvocationCheck):
+    # With no turns, nothing is typed and the output is not judged.
+    turns: tuple[Turn, ...] = ()
+
+    def expected_texts(self) -> Iterable[str]:
+        return [turn.output for turn in self.turns]
+
+    def data(self) -> Iterable[str]:
+        return [*super().data(), *self._typed()]
+
+    def run(self, context: Context) -> list[Verdict]:
+        return [self.verdict(context, self.play(context))]
+
+    def play(self, context: Context) -> JudgedRun:
+        """Type each line when the program waits, whatever its prompt says."""
+        outputs = [turn.output for turn in self.turns]
+        longest = max((len(output.encode()) for output in outputs), default=0)
+        session = self.invocation.start(context, self.invocation.request(context, printed=longest))
+        for line in self._typed():
+            if session.ending:
+                break
+            session.type(line)
+        recording = session.finish()
+        goes_on = len(recording.exchanges) < len(self.turns)
+        expected = Expectation(outputs, goes_on=goes_on, data=self._typed())
+        return self.invocation.judge(context, expected, recording)
+
+    def verdict(self, context: Context, run: JudgedRun) -> Verdict:
+        verdict = context.verdict([run], given=self.invocation.given())
+        return verdict._replace(resembles=run.resembles or not self.turns)
+
+    def _typed(self) -> list[str]:
+        return [turn.typed for turn in self.turns if turn.typed is not None]
+
+
+def read_check(entry: Entry, invocation: Invocation) -> TranscriptCheck:
+    turns = read_transcript(entry.fields["transcript"]) if "transcript" in entry.fields else ()
+    return TranscriptCheck(invocation=invocation, turns=turns)
+
+
+def _read(entry: Entry) -> Iterator[tuple[str, Check]]:
+    check = read_check(entry, read_invocation(entry))
+    if not (check.turns or check.invocation.writes or check.invocation.exit):
+        raise entry.node.error(
+            f"The case '{entry.node.name}' checks nothing.",
+            "Name a file under `writes:`, or give it a `transcript:`.",
+        )
+    yield "", check
+
+
+KIND = Kind(
+    title="a transcript",
+    marks=("transcript", "writes", "exit"),
+    keys=("transcript", *INVOCATION_KEYS),
+    read=_read,
+)

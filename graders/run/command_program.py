@@ -1,0 +1,108 @@
+"""A submission that its toolchain's commands build and run: every language but Python."""
+
+import os
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from graders.errors import CannotGradeError
+from graders.intake.submission import Submission
+from graders.run.commands import Commands
+from graders.run.program import Program
+from graders.run.request import RunRequest
+from graders.run.scratch import Scratch
+from graders.run.session import Session, Transcriber
+from graders.sandbox.launch import Launch, Launcher
+from graders.sandbox.recording import ExitKind, Recording
+from graders.spec.model import MEGABYTE, Limits
+
+BUILD_LIMITS = Limits(
+    cpu=60,
+    wall=20,
+    memory=2048 * MEGABYTE,
+    output=MEGABYTE,
+    file_size=256 * MEGABYTE,
+    disk=512 * MEGABYTE,
+    processes=128,
+    budget=300,
+)
+# Programs written on Windows call these.
+_WINDOWS_COMMANDS = {
+    ".bin/cls": b"#!/bin/sh\nprintf '\\033[H\\033[2J'\n",
+    ".bin/pause": b"#!/bin/sh\ntrue\n",
+}
+
+
+class CommandProgram(Program):
+    def __init__(self, submission: Submission, launcher: Launcher, secrets: Sequence[Path]) -> None:
+        super().__init__(submission, launcher, secrets)
+        self._build_scratch = Scratch(launcher.workspace)
+        self._build_folder = self._build_scratch.holding(self._files | _WINDOWS_COMMANDS)
+        self._commands = Commands(submission, self._tools.paths, self._build_folder)
+
+    def build(self) -> Recording | None:
+        folder = self._build_folder
+        for name in (*_WINDOWS_COMMANDS, self.built_as[self.submission.main]):
+            (folder / name).chmod(0o755)
+        for command in self._commands.build():
+            launch = self._launch_in(folder, BUILD_LIMITS, time.monotonic() + BUILD_LIMITS.budget)
+            launch = launch._replace(command=command, is_build=True)
+            recording = Session(self._launcher.start(launch), Transcriber(launch)).finish()
+            if recording.ending.kind is not ExitKind.FINISHED:
+                return recording
+            # The sandbox lets no build change a file's mode.
+            for path in folder.iterdir():
+                if not path.is_symlink():
+                    path.chmod(0o755)
+        return None
+
+    def confirm_toolchain(self, limits: Limits) -> None:
+        toolchain = self.toolchain
+        if not toolchain.hello:
+            return
+        name = f"hello{toolchain.suffixes[0]}"
+        hello = Submission(
+            label=name,
+            toolchain=toolchain,
+            main=name,
+            sources={name: toolchain.hello + "\n"},
+            data={},
+            saved_as={name: name},
+        )
+        with closing(CommandProgram(hello, self._launcher, self._secrets)) as program:
+            recording = program.build()
+            if recording is None and not toolchain.driver:
+                deadline = time.monotonic() + limits.budget
+                request = RunRequest(self.within_language(limits), seed=0, deadline=deadline)
+                recording = program.interact(request).finish()
+        if recording and (
+            recording.ending.kind is not ExitKind.FINISHED or recording.ending.exit_status
+        ):
+            said = recording.exchanges[-1].output.strip()[-400:] or recording.ending.message
+            raise CannotGradeError(
+                f"{toolchain.title} does not work here, even for a program that does nothing: "
+                f"{said}\nReinstall {toolchain.install}, or raise the spec's limits."
+            )
+
+    def close(self) -> None:
+        try:
+            super().close()
+        finally:
+            self._build_scratch.remove()
+
+    def _whole_program(self, request: RunRequest, piped: bool) -> Launch:
+        launch = self._laid_out(request)
+        return launch._replace(
+            command=[*self._commands.run(), *request.args],
+            # The change of rules after a build is what takes away the right to write to it.
+            readable=[*launch.readable, str(self._build_folder)],
+        )
+
+    def _launch_in(self, folder: Path, limits: Limits, deadline: float) -> Launch:
+        launch = super()._launch_in(folder, limits, deadline)
+        path = os.pathsep.join([f"{self._build_folder}/.bin", launch.environment["PATH"]])
+        return launch._replace(environment={**launch.environment, "PATH": path})
+
+    def _own_environment(self) -> Mapping[str, str]:
+        return self._commands.environment()

@@ -1,0 +1,113 @@
+"""A Python submission. It runs in our host, which can also load it and call its functions."""
+
+import ast
+import sys
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path, PurePosixPath
+
+from graders.errors import CannotGradeError
+from graders.intake.submission import Submission
+from graders.run import python_source
+from graders.run.program import Program
+from graders.run.request import PythonStep, RunRequest
+from graders.run.session import Session
+from graders.sandbox.child.steps import MOST_REPEATING
+from graders.sandbox.launch import Launch, Launcher
+from graders.spec.model import Limits
+from graders.text import decode
+
+
+class PythonProgram(Program):
+    def __init__(self, submission: Submission, launcher: Launcher, secrets: Sequence[Path]) -> None:
+        super().__init__(submission, launcher, secrets)
+        # Of the files that parse, once the program is built.
+        self.trees: Mapping[str, ast.Module] = {}
+        # For each function that a step may ask for by one name, the student's own name for it.
+        self.aliases: Mapping[str, str] = {}
+        # The bytecode that runs as the program, and that which is loaded before any step.
+        self._program_code = self._module_code = b""
+
+    def build(self) -> SyntaxError | None:
+        main = self.submission.main
+        try:
+            self.trees = python_source.parse_all(self.submission.sources, main)
+        except SyntaxError as error:
+            return error
+        self._module_code = python_source.bytecode(main, self.trees[main])
+        self._program_code = self._driver_code() if self.toolchain.driver else self._module_code
+        return None
+
+    def confirm_toolchain(self, limits: Limits) -> None:
+        """It is the Python that runs us, so it works."""
+
+    def skip_on_loading(self, statements: Collection[ast.stmt]) -> None:
+        """From now on, leave these statements of the main file out when it loads as a module."""
+        main = self.submission.main
+        self._module_code = python_source.bytecode(main, self.trees[main], statements)
+
+    def evaluate(self, request: RunRequest, steps: Sequence[PythonStep]) -> Session:
+        """Load the main file as a module, then run the steps among its names, on a terminal.
+
+        The ending has a result for each step. With no steps, it lists the module's functions.
+        """
+        main = self.submission.main
+        job = self._job(request) | {
+            "code": self._module_code,
+            "module": PurePosixPath(main).stem,
+            "file": main,
+            "aliases": dict(self.aliases),
+            "steps": [
+                {
+                    "code": python_source.step_bytecode(step.source),
+                    "repeat": step.repeat,
+                    "watched": step.watched,
+                }
+                for step in steps
+            ],
+        }
+        repeating = sum(
+            min(step.repeat * request.limits.cpu, MOST_REPEATING + 1) + 0.5
+            for step in steps
+            if step.repeat
+        )
+        return self._start(self._laid_out(request)._replace(job=job, spare_cpu=repeating), request)
+
+    def _whole_program(self, request: RunRequest, piped: bool) -> Launch:
+        job = self._job(request)
+        if piped:  # It may have opened standard output again, as a file of its own.
+            job |= {"piped": True, "flush_files": True}
+        return self._laid_out(request)._replace(job=job)
+
+    def _job(self, request: RunRequest) -> dict[str, object]:
+        """What the host is told in order to run the whole program on a terminal."""
+        own_modules = {name.partition("/")[0].removesuffix(".py") for name in self._files}
+        return {
+            "code": self._program_code,
+            "module": "__main__",
+            "file": self.toolchain.driver or self.submission.main,
+            "steps": None,
+            "piped": False,
+            "sources": list(self.submission.sources),
+            # The host has loaded these already, and the student's own must win.
+            "modules": [name for name in own_modules if name in sys.stdlib_module_names],
+            "args": list(request.args),
+            "stand_ins": [
+                each._asdict() | {"name": self.aliases.get(each.name, each.name)}
+                for each in request.stand_ins
+            ],
+            "flush_files": bool(request.collect),
+            "seed": request.seed,
+            "cpu": request.limits.cpu,
+            "output": request.limits.output,
+        }
+
+    def _driver_code(self) -> bytes:
+        driver = self.toolchain.driver
+        try:
+            tree = python_source.parse(driver, decode(self._files[driver])[0])
+        except SyntaxError as error:
+            raise CannotGradeError(
+                f"The driver {driver} is not valid Python: {error}.\n"
+                "  This is a fault in the spec, not in the submission. Tell the spec's author."
+            ) from None
+        return python_source.bytecode(driver, tree)

@@ -1,0 +1,41 @@
+"""What a program is asked to do in one run. Nothing here says what is expected of it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from graders.spec.model import Limits
+
+
+class StandIn(NamedTuple):
+    """A Python function of the student's that is made to return a fixed value."""
+
+    name: str
+    value: object
+    # After the next typed line, the function is its own again.
+    once: bool = False
+    # The original runs too, so that a whole program fails here as it would on its own.
+    runs_original: bool = False
+
+
+class PythonStep(NamedTuple):
+    """An expression, or statements, to run among the student's names."""
+
+    source: str
+    # Evaluate it so many times, and give the list of its values.
+    repeat: int = 0
+    # A function whose arguments are looked at before and after the call.
+    watched: str = ""
+
+
+class RunRequest(NamedTuple):
+    limits: Limits
+    seed: int
+    # When the submission's budget ends, by `time.monotonic`.
+    deadline: float
+    args: Sequence[str] = ()
+    # Files to put in the program's folder, and the names of those to read from it afterwards.
+    files: Mapping[str, bytes] = {}
+    collect: Collection[str] = ()
+    stand_ins: Sequence[StandIn] = ()
+    # Prompts at which the program was seen to wait. Runs that share the set need not look twice.
+    prompts: set[bytes] | None = None
