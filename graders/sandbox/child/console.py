@@ -14,11 +14,18 @@ _MOST_ORIGINS = 400
 Locator = Callable[[FrameType | None], list[object] | None]
 
 
+class _Stream(io.FileIO):
+    """It is opened in the server, on a device that can seek, and used on one that cannot."""
+
+    def seekable(self) -> bool:
+        return False
+
+
 class Screen(io.TextIOWrapper):
     """Standard output, which remembers the line of source that printed each line."""
 
     def __init__(self, locate: Locator, on_flood: Callable[[], None]) -> None:
-        raw = io.FileIO(1, "w", closefd=False)
+        raw = _Stream(1, "w", closefd=False)
         super().__init__(
             io.BufferedWriter(raw), "utf-8", "backslashreplace", newline="\n", line_buffering=True
         )
