@@ -16,12 +16,12 @@ The keys that all cases share, class runs, packages and every report format then
 
 from pathlib import Path
 
-from graders.checks import call, referee, transcript
+from graders.checks import call, piped, referee, transcript
 from graders.spec.load import read_spec
 from graders.spec.model import Spec
 
 # A case is of the first kind that it has a mark of, so those that build on others come first.
-KINDS = (call.KIND, referee.KIND, transcript.KIND)
+KINDS = (call.KIND, piped.KIND, referee.KIND, transcript.KIND)
 
 
 def load_spec(path: Path) -> Spec:
