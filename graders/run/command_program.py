@@ -70,8 +70,9 @@ class CommandProgram(Program):
             data={},
             saved_as={name: name},
         )
-        with closing(CommandProgram(hello, self._launcher, self._secrets)) as program:
+        with closing(self.variant(hello)) as program:
             recording = program.build()
+            assert not isinstance(recording, SyntaxError)
             if recording is None and not toolchain.driver:
                 deadline = time.monotonic() + limits.budget
                 request = RunRequest(self.within_language(limits), seed=0, deadline=deadline)

@@ -76,6 +76,10 @@ class Program(ABC):
             stderr_text=transcriber.text(pause.errors),
         )
 
+    def variant(self, submission: Submission) -> "Program":
+        """Another program of this class, contained alike. The caller builds it, and closes it."""
+        return type(self)(submission, self._launcher, self._secrets)
+
     def protections(self) -> dict[str, bool]:
         return self._launcher.protections(self._tools.readable)
 
