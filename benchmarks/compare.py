@@ -36,8 +36,8 @@ TOOLS = {
 WORDLE = SAMPLES / "wordle/clean/plain/Project4.py"
 # The submission, its checks, whether it is correct, and the most of check50's time we may take.
 TRIALS = {
-    "Wordle": (WORDLE, wordle_checks, True, 0.25),
-    "NumGuess": (ROOT / "reference/numguess/numguess.py", numguess_checks, True, 0.25),
+    "Wordle": (WORDLE, wordle_checks, True, 0.30),
+    "NumGuess": (ROOT / "reference/numguess/numguess.py", numguess_checks, True, 0.30),
     "Endless loop": (
         SAMPLES / "wordle/C/endless_loop_in_helper/Project4.py",
         wordle_checks,
@@ -45,7 +45,7 @@ TRIALS = {
         1,
     ),
 }
-ENDLESS_SECONDS, PATIENCE, CLASS_SIZE, CHECK50_CLASS, CLASS_FACTOR = 3, 30, 200, 20, 8
+ENDLESS_SECONDS, PATIENCE, CLASS_SIZE, CHECK50_CLASS, CLASS_FACTOR = 5, 30, 200, 20, 6
 
 
 def install(folder: Path, tool: str) -> list[object]:

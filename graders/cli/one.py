@@ -44,6 +44,10 @@ _FORMAT_HELP = (
     f"the report's format: {', '.join(FORMATS)} (default: text); "
     "F=FILE writes one more report to a file, and can be repeated"
 )
+_ANSWER_HELP = (
+    "a line for a referee to type at the program's opening questions, if it cannot find its own "
+    "way; repeat it for each line"
+)
 
 
 def _points(text: str) -> float:
@@ -63,6 +67,7 @@ def _parser() -> Parser:
     add("--min-score", type=_points, metavar="N", help="exit 0 if the score is N points or more")
     add("--watch", action="store_true", help="grade again on each save, until Ctrl-C")
     add("--student", default="", metavar="NAME", help="the name that the header must give")
+    add("--answer", action="append", default=[], metavar="LINE", help=_ANSWER_HELP)
     add("--show-hidden", action="store_true", help="show the details of hidden cases")
     add_grading_options(parser)
     add("--version", action="version", version=f"grade {__version__}")
@@ -115,7 +120,12 @@ def _grade(options: argparse.Namespace, launcher: "Launcher") -> "Report":
     spec = with_options(choose_spec(options.spec, upload, options.path), options.words, options.run)
     _check_reachable(options.min_score or 0, spec)
     decisions = confirming(spec, options.confirm)
-    settings = Settings(options.seed, options.student, options.require_sandbox)
+    settings = Settings(
+        seed=options.seed,
+        student=options.student,
+        require_sandbox=options.require_sandbox,
+        answers=tuple(options.answer),
+    )
     report = score(spec, assess_upload(spec, upload, launcher, settings), decisions)
     return report if options.show_hidden else for_student(report)
 
