@@ -32,18 +32,19 @@ def wordle_checks():
     def filled(text):
         return re.sub("|".join(spec.placeholders), lambda m: spec.placeholders[m[0]].example, text)
 
-    fixed = [case for case in spec.cases if not case.referee][-WORDLE_CHECKS:]
+    fixed = [case for case in spec.cases if not case.check.referee][-WORDLE_CHECKS:]
     return [
         {
             "name": case.name,
             "setup": "import Project4\n"
             + "".join(
-                f"Project4.{name} = lambda: {value!r}\n" for name, value in case.given.items()
+                f"Project4.{each.name} = lambda: {each.value!r}\n"
+                for each in case.check.invocation.stand_ins
             ),
-            "call": f"Project4.{case.call}",
-            "turns": [(filled(turn.output), turn.typed) for turn in case.transcript or ()],
-            "result": repr(case.returns[0]),
-            "whole_program": case.whole_program,
+            "call": f"Project4.{case.check.code}",
+            "turns": [(filled(turn.output), turn.typed) for turn in case.check.player.turns],
+            "result": repr(case.check.invocation.returns[0]),
+            "whole_program": case.check.is_whole_program,
         }
         for case in fixed
     ]
