@@ -199,7 +199,17 @@ class Extra(NamedTuple):
     needs: tuple[str, ...] = ()
 
 
-RubricItem = CasePoints | Code | Extra
+class ByHand(NamedTuple):
+    """A rubric's item that a grader marks. Its points are part of full marks."""
+
+    name: str
+    # As the spec writes them and graders give them. Each is worth `scale` points of the score.
+    points: float
+    means: str
+    scale: float = 1.0
+
+
+RubricItem = CasePoints | Code | Extra | ByHand
 
 
 class Rubric(NamedTuple):
@@ -220,6 +230,10 @@ class Rubric(NamedTuple):
     @property
     def extras(self) -> Mapping[str, Extra]:
         return {item.name: item for item in self.items if isinstance(item, Extra)}
+
+    @property
+    def by_hand(self) -> Mapping[str, ByHand]:
+        return {item.name: item for item in self.items if isinstance(item, ByHand)}
 
     def covers(self, kind: str) -> bool:
         """Whether some code charges or proposes this kind of finding."""
