@@ -27,6 +27,14 @@ class Place(NamedTuple):
     text: str = ""
     function: str = ""
     column: int = 0
+    # In a notebook, the code cell and the line within it. `line` then counts through all cells.
+    cell: int = 0
+    cell_line: int = 0
+
+    @property
+    def position(self) -> str:
+        """`line 7`, or `cell 3, line 2`."""
+        return f"cell {self.cell}, line {self.cell_line}" if self.cell else f"line {self.line}"
 
 
 class Row(NamedTuple):

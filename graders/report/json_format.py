@@ -92,7 +92,8 @@ def _finding(finding: Finding, code: str, proposed: bool) -> dict[str, object]:
 def _place(place: Place) -> dict[str, object]:
     return {
         "file": place.file,
-        "line": place.line,
+        **({"cell": place.cell} if place.cell else {}),
+        "line": place.cell_line or place.line,
         "column": place.column or None,
         "function": place.function or None,
         "text": place.text,

@@ -23,6 +23,7 @@ from graders.spec.model import (
     Spec,
     Toolchain,
 )
+from graders.spec.needs import NEEDS_KEYS, read_needs
 from graders.spec.nodes import Node
 from graders.spec.parsing import check_format, parse_yaml, read_yaml
 from graders.spec.ranking import read_ranking
@@ -38,6 +39,7 @@ SPEC_KEYS = (
     "title",
     "submit",
     "markers",
+    *NEEDS_KEYS,
     "languages",
     "toolchains",
     "placeholders",
@@ -113,6 +115,7 @@ def read_spec(path: Path, case_kinds: Sequence[Kind]) -> Spec:
         late=read_late_policy(fields["late"], rubric.points) if "late" in fields else None,
         withheld=fields["withheld"].whole_number() if "withheld" in fields else 0,
         kinds=known_kinds,
+        needs=read_needs(fields, _signature(fields), folder),
     )
 
 

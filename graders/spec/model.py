@@ -48,6 +48,9 @@ class Toolchain(NamedTuple):
     support: tuple[Path, ...] = ()
     driver: str = ""
     least: Mapping[str, float] = {}
+    # A command that prints the tool's version, and the oldest version that may grade.
+    version: tuple[str, ...] = ()
+    oldest: tuple[int, ...] = ()
 
     @property
     def hosted(self) -> bool:
@@ -267,6 +270,19 @@ class Signature(NamedTuple):
     markers: tuple[str, ...]
 
 
+class Needs(NamedTuple):
+    """What an assignment needs besides its main file."""
+
+    # Python packages, by the names under which they are installed.
+    packages: tuple[str, ...] = ()
+    # The oldest Python that may grade it.
+    python: tuple[int, ...] = ()
+    # More files that must be handed in, by their paths from the main one.
+    files: tuple[str, ...] = ()
+    # The folder of starter code, from the spec's own.
+    starter: str = ""
+
+
 class Spec(NamedTuple):
     """An assignment: how it is recognised, what is tried, and what that is worth."""
 
@@ -289,6 +305,7 @@ class Spec(NamedTuple):
     withheld: int = 0
     # Every kind of finding that the spec knows: the engine's, and its own.
     kinds: frozenset[str] = frozenset()
+    needs: Needs = Needs()
 
     @property
     def folder(self) -> Path:
