@@ -28,6 +28,10 @@ def as_object(report: Report, verbose: bool = False) -> dict[str, object]:
         "score_if_confirmed": {each.code: each.score_if_confirmed for each in report.proposals},
         "deductions": [{"label": label, "points": _number(n)} for label, n in report.deductions],
         "additions": [{"label": label, "points": _number(n)} for label, n in report.additions],
+        "marks": [
+            {"name": mark.name, "points": mark.points, "out_of": _number(mark.most)}
+            for mark in report.marks
+        ],
         "waived": report.waived,
         "comment": report.comment or None,
         "needs_review": report.needs_review,
