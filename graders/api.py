@@ -31,5 +31,5 @@ def grade(
         upload = read_upload(Path(path))
         chosen = choose_spec(os.fspath(spec) if spec else None, upload, Path(path))
         decisions = confirming(chosen, confirm)
-        assessment = assess_upload(chosen, upload, launcher, Settings(seed, student))
+        assessment = assess_upload(chosen, upload, launcher, Settings(seed, student, repairs=True))
     return for_student(score(chosen, assessment, decisions))

@@ -37,6 +37,8 @@ class Settings(NamedTuple):
     run_every_case: bool = False
     # Lines that a grader has given for a referee to type.
     answers: tuple[str, ...] = ()
+    # Look for a small edit that fixes the program. It takes many runs, so a class must ask.
+    repairs: bool = False
 
 
 def choose_spec(wanted: str | None, upload: Upload, path: Path) -> Spec:
@@ -74,7 +76,13 @@ def assess_upload(spec: Spec, upload: Upload, launcher: Launcher, settings: Sett
         with closing(open_program(submission, launcher, secrets)) as program:
             if settings.require_sandbox:
                 _require_sandbox(program)
-            subject = Subject(spec, program, settings.seed, answers=settings.answers)
+            subject = Subject(
+                spec,
+                program,
+                settings.seed,
+                answers=settings.answers,
+                repairs=settings.repairs and spec.repairs,
+            )
             return assess(subject, matters, settings.student)
     except CannotGradeError as error:
         return Assessment(upload.label, notes=submission.notes, ungraded=str(error))

@@ -30,6 +30,8 @@ class Place(NamedTuple):
     # In a notebook, the code cell and the line within it. `line` then counts through all cells.
     cell: int = 0
     cell_line: int = 0
+    # What this line has to do with the finding, as a sentence.
+    note: str = ""
 
     @property
     def position(self) -> str:
@@ -57,6 +59,16 @@ class Given(NamedTuple):
     omitted: int = 0
 
 
+class Repair(NamedTuple):
+    """A small edit that makes failing cases pass. Staff see it; a student sees only its line."""
+
+    # The sort of edit, such as "off by one".
+    kind: str
+    # The lines as they are, and as the edit leaves them.
+    before: str
+    after: str
+
+
 class Finding(NamedTuple):
     """One thing that is wrong, with its evidence. A rubric prices it by its `kind`."""
 
@@ -81,6 +93,9 @@ class Finding(NamedTuple):
     # If set, no case asked about it, and it counts only in a rubric that has a code for this kind.
     only_with: str = ""
     hidden: bool = False
+    # Other lines that bear on it, each with its `note`.
+    related: tuple[Place, ...] = ()
+    repair: Repair | None = None
 
 
 class CaseResult(NamedTuple):

@@ -68,6 +68,8 @@ class Subject:
     found: Mapping[str, str] = field(default_factory=dict)
     # Lines that a grader has given for a referee to type.
     answers: tuple[str, ...] = ()
+    # Whether to look for a small edit that makes failing cases pass.
+    repairs: bool = False
     # The referees' own. It is the one thing that a spec can carry from a case to the next.
     memory: dict[str, Any] = field(default_factory=dict)
 

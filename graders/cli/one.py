@@ -68,7 +68,11 @@ def _parser() -> Parser:
     add("--watch", action="store_true", help="grade again on each save, until Ctrl-C")
     add("--student", default="", metavar="NAME", help="the name that the header must give")
     add("--answer", action="append", default=[], metavar="LINE", help=_ANSWER_HELP)
-    add("--show-hidden", action="store_true", help="show the details of hidden cases")
+    add(
+        "--show-hidden",
+        action="store_true",
+        help="show what only staff see: hidden cases and fixes",
+    )
     add_grading_options(parser)
     add("--version", action="version", version=f"grade {__version__}")
     return parser
@@ -125,6 +129,7 @@ def _grade(options: argparse.Namespace, launcher: "Launcher") -> "Report":
         student=options.student,
         require_sandbox=options.require_sandbox,
         answers=tuple(options.answer),
+        repairs=True,
     )
     report = score(spec, assess_upload(spec, upload, launcher, settings), decisions)
     return report if options.show_hidden else for_student(report)

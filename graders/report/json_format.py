@@ -85,6 +85,8 @@ def _finding(finding: Finding, code: str, proposed: bool) -> dict[str, object]:
         "call": finding.call or None,
         "place": finding.place and _place(finding.place),
         "trail": list(map(_place, finding.trail)),
+        "related": list(map(_place, finding.related)),
+        "repair": finding.repair and finding.repair._asdict(),
         "expected": finding.expected,
         "actual": finding.actual,
         "detail": finding.detail or None,
@@ -101,6 +103,7 @@ def _place(place: Place) -> dict[str, object]:
         "column": place.column or None,
         "function": place.function or None,
         "text": place.text,
+        "note": place.note or None,
     }
 
 

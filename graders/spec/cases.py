@@ -9,7 +9,7 @@ from graders.spec.limits import read_limits
 from graders.spec.model import Case, Check
 from graders.spec.nodes import Node
 
-COMMON_KEYS = ("part", "needs", "extra", "points", "hidden", "hint", "limits")
+COMMON_KEYS = ("part", "needs", "extra", "points", "hidden", "hint", "limits", "memory check")
 
 
 class Entry(NamedTuple):
@@ -87,6 +87,7 @@ def _read_entry(entry: Entry, kinds: Sequence[Kind]) -> Iterator[Case]:
             hidden="hidden" in fields and fields["hidden"].flag(),
             hint=text("hint"),
             limits=read_limits(fields["limits"]) if "limits" in fields else {},
+            memory_check="memory check" in fields and fields["memory check"].flag(),
         )
 
 

@@ -54,6 +54,7 @@ SPEC_KEYS = (
     "rubric",
     "ranking",
     "late",
+    "repairs",
     "withheld",
 )
 # All before the first key that is none of these.
@@ -95,13 +96,15 @@ def read_spec(path: Path, case_kinds: Sequence[Kind]) -> Spec:
     known_kinds = _known_kinds(fields, cases, rules)
     rubric = _rubric(fields, located, known_kinds)
     _check_against_rubric(located, rubric)
+    toolchains = _toolchains(fields, folder, cases, rules)
+    _check_against_languages(located, toolchains)
     ignored = fields["ignore"].fields(IGNORE_KEYS) if "ignore" in fields else {}
     return Spec(
         name=name_of(path),
         title=fields["title"].text() if "title" in fields else name_of(path),
         path=folder / path.name,
         signature=_signature(fields),
-        toolchains=_toolchains(fields, folder, cases, rules),
+        toolchains=toolchains,
         cases=cases,
         rubric=rubric,
         rules=rules,
@@ -115,6 +118,7 @@ def read_spec(path: Path, case_kinds: Sequence[Kind]) -> Spec:
         late=read_late_policy(fields["late"], rubric.points) if "late" in fields else None,
         withheld=fields["withheld"].whole_number() if "withheld" in fields else 0,
         kinds=known_kinds,
+        repairs="repairs" not in fields or fields["repairs"].flag(),
         needs=read_needs(fields, _signature(fields), folder),
     )
 
@@ -162,6 +166,17 @@ def _check_against_rubric(located: Sequence[tuple[Case, Node]], rubric: Rubric) 
             )
     if rubric.case_points and not any(case.points for case, _ in located if not case.extra):
         raise located[0][1].error("No case is worth any points.", "Give one `points:` above 0.")
+
+
+def _check_against_languages(
+    located: Sequence[tuple[Case, Node]], toolchains: Sequence[Toolchain]
+) -> None:
+    for case, node in located:
+        if case.memory_check and not any(each.name in ("c", "c++") for each in toolchains):
+            raise node.entries()["memory check"].error(
+                "'memory check' is for C and C++, and this spec takes neither.",
+                "Remove this line, or list `c` or `c++` under `languages:`.",
+            )
 
 
 def _toolchains(

@@ -155,6 +155,8 @@ class Case(NamedTuple):
     hidden: bool = False
     hint: str = ""
     limits: Mapping[str, float] = {}
+    # In C and C++, a leak or a bad access fails it.
+    memory_check: bool = False
 
     @property
     def function(self) -> str:
@@ -306,6 +308,8 @@ class Spec(NamedTuple):
     # Every kind of finding that the spec knows: the engine's, and its own.
     kinds: frozenset[str] = frozenset()
     needs: Needs = Needs()
+    # Whether a small edit that fixes the program may be looked for.
+    repairs: bool = True
 
     @property
     def folder(self) -> Path:
