@@ -76,9 +76,13 @@ class Program(ABC):
             stderr_text=transcriber.text(pause.errors),
         )
 
-    def variant(self, submission: Submission) -> "Program":
+    @property
+    def launcher(self) -> Launcher:
+        return self._launcher
+
+    def variant(self, submission: Submission, launcher: Launcher | None = None) -> "Program":
         """Another program of this class, contained alike. The caller builds it, and closes it."""
-        return type(self)(submission, self._launcher, self._secrets)
+        return type(self)(submission, launcher or self._launcher, self._secrets)
 
     def protections(self) -> dict[str, bool]:
         return self._launcher.protections(self._tools.readable)

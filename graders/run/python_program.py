@@ -24,6 +24,8 @@ class PythonProgram(Program):
         self.trees: Mapping[str, ast.Module] = {}
         # For each function that a step may ask for by one name, the student's own name for it.
         self.aliases: Mapping[str, str] = {}
+        # The statements of the main file that are left out when it loads as a module.
+        self.skipped: tuple[ast.stmt, ...] = ()
         # The bytecode that runs as the program, and that which is loaded before any step.
         self._program_code = self._module_code = b""
 
@@ -42,7 +44,7 @@ class PythonProgram(Program):
 
     def skip_on_loading(self, statements: Collection[ast.stmt]) -> None:
         """From now on, leave these statements of the main file out when it loads as a module."""
-        main = self.submission.main
+        main, self.skipped = self.submission.main, tuple(statements)
         self._module_code = python_source.bytecode(main, self.trees[main], statements)
 
     def evaluate(self, request: RunRequest, steps: Sequence[PythonStep]) -> Session:

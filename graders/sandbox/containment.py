@@ -26,21 +26,26 @@ class Containment:
         self, launch: Launch, streams: Sequence[int]
     ) -> tuple[dict[str, object], list[int]]:
         """What `child.sandbox` needs: its settings, and the descriptors to send with them."""
-        return {"limits": resource_limits(launch.limits)}, []
+        return {"limits": resource_limits(launch)}, []
 
     def close(self) -> None:
         """Release what the runs shared."""
 
 
+def resource_limits(launch: Launch, *more: tuple[int, float]) -> list[tuple[int, int]]:
+    if not launch.reserves_memory:
+        # RLIMIT_AS would break Java and Node, which reserve far more than they use.
+        more += ((resource.RLIMIT_DATA, launch.limits.memory),)
+    return _within_our_own(launch.limits, *more)
+
+
 @lru_cache(maxsize=16)
-def resource_limits(limits: Limits, *more: tuple[int, float]) -> list[tuple[int, int]]:
+def _within_our_own(limits: Limits, *more: tuple[int, float]) -> list[tuple[int, int]]:
     wanted = [
         (resource.RLIMIT_CORE, 0),
         (resource.RLIMIT_CPU, 4 * limits.budget + limits.cpu + 1),
         (resource.RLIMIT_FSIZE, limits.file_size),
         (resource.RLIMIT_NOFILE, _MOST_OPEN_FILES),
-        # RLIMIT_AS would break Java and Node, which reserve far more than they use.
-        (resource.RLIMIT_DATA, limits.memory),
         *more,
     ]
     ceilings = (resource.getrlimit(kind)[1] for kind, _ in wanted)

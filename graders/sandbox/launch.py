@@ -28,6 +28,9 @@ class Launch(NamedTuple):
     readable: Sequence[str] = ()
     hidden: Sequence[str] = ()
     is_build: bool = False
+    # It maps terabytes that it never touches, as AddressSanitizer does, so only the watchdog
+    # limits its memory.
+    reserves_memory: bool = False
     # CPU seconds that the host may use beyond the limit, as it times each repeated call itself.
     spare_cpu: float = 0.0
     # The lines at which this program is known to wait, shared between the runs of one case.

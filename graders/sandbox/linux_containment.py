@@ -77,7 +77,7 @@ class LinuxContainment(Containment):
         tasks = self._other_tasks + 4 * launch.limits.processes + 256
         guards = (self._abi < landlock.WITH_TRUNCATE, self._abi < landlock.WITH_SIGNALS)
         settings: dict[str, object] = {
-            "limits": resource_limits(launch.limits, (resource.RLIMIT_NPROC, tasks)),
+            "limits": resource_limits(launch, (resource.RLIMIT_NPROC, tasks)),
             "linux": (self._user, self._keep_reading, guards if self._filtered else None),
             "ruleset": self._rulesets_made,
         }
