@@ -57,6 +57,8 @@ def with_options(spec: Spec, words: Path | None = None, command: str | None = No
     if command is not None:
         if any(case.check.code for case in spec.cases):
             raise UsageError(f"{spec.name} calls Python functions, so leave out --run.")
+        if source := next(filter(None, (case.check.course_source for case in spec.cases)), ""):
+            raise UsageError(f"{spec.name} runs {source} with the submission, so leave out --run.")
         spec = spec._replace(toolchains=(command_toolchain(command),))
     return spec
 

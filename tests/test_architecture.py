@@ -67,7 +67,12 @@ def test_the_students_side_imports_nothing_of_the_graders():
     names = {name for path in (ENGINE / "sandbox/child").glob("*.py") for name in imports_of(path)}
     foreign = {name for name in names if name.partition(".")[0] not in sys.stdlib_module_names}
     assert foreign
-    assert [name for name in foreign if not name.startswith("graders.sandbox.child.")] == []
+    others = {name for name in foreign if not name.startswith("graders.sandbox.child.")}
+    # The one module that runs a course's pytest files is loaded only for those.
+    runner = ENGINE / "sandbox/child/pytest_runner.py"
+    users = {p for p in runner.parent.glob("*.py") if others.intersection(imports_of(p))}
+    assert {name.partition(".")[0] for name in others} <= {"pytest"}
+    assert users <= {runner}
 
 
 def test_referees_use_only_the_public_api():

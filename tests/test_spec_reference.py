@@ -9,6 +9,7 @@ from conftest import ROOT, run_grade, write
 
 from graders import Game
 from graders.author import bugs
+from graders.author.generate import load_drafts
 from graders.checks import KINDS, load_spec
 from graders.spec import kinds, late, ranking, rubric
 from graders.spec.cases import case_keys
@@ -84,7 +85,7 @@ def test_the_defaults_are_those_in_the_code():
     assert Comparison(**ignored) == Comparison()
 
 
-@pytest.mark.parametrize("command", ["new", "record", "verify"])
+@pytest.mark.parametrize("command", ["new", "record", "generate", "verify"])
 def test_each_option_is_listed(command):
     options = re.findall(r"^  (--\S+(?: \S+)?)", run_grade(command, "--help").stdout, re.MULTILINE)
     assert sorted(rows(f"grade {command}")) == sorted(options)
@@ -99,7 +100,8 @@ def test_each_kind_of_bug_is_listed():
 def test_each_example_loads(example, tmp_path):
     write(tmp_path / "referee.py", examples("python")[0])
     cases = "" if "cases:" in example else "cases: {any: {transcript: text}}\n"
-    assert load_spec(write(tmp_path / "spec.yaml", f"format: 1\n{example}{cases}")).cases
+    load = load_drafts if "for any:" in example else load_spec
+    assert load(write(tmp_path / "spec.yaml", f"format: 1\n{example}{cases}")).cases
 
 
 @pytest.mark.parametrize(("sign", "passes"), [("+", True), ("-", False)])

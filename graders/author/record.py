@@ -22,7 +22,7 @@ from graders.text import shorten
 # A dialogue that rests on chance would fail correct work, so it must hold under other seeds.
 _REPLAYS = 8
 # Correct programs round differently.
-_TOLERANCE = "0.000001"
+FLOAT_TOLERANCE = "0.000001"
 
 
 def reference_to_play(spec: Spec) -> Path:
@@ -54,7 +54,7 @@ def observed(spec: Spec, case: Case, recording: Recording) -> Fields:
             f"{why}\n  Fix {culprit}, and record again."
         )
     fields = {}
-    transcript = _transcript(spec, recording)
+    transcript = transcript_of(spec, recording)
     if transcript or not case.check.code:
         fields["transcript"] = spec_text.as_block(transcript)
     if raises:
@@ -67,18 +67,19 @@ def observed(spec: Spec, case: Case, recording: Recording) -> Fields:
                 "Record a call that gives plain data, such as one attribute or str() of it."
             )
         fields["returns"] = value
-        if _has_float(returned):
-            fields["tolerance"] = _TOLERANCE
+        if has_float(returned):
+            fields["tolerance"] = FLOAT_TOLERANCE
     return fields
 
 
-def _has_float(value: object) -> bool:
+def has_float(value: object) -> bool:
     if isinstance(value, dict):
         value = list(value.values())
-    return any(map(_has_float, value)) if isinstance(value, list | tuple) else type(value) is float
+    return any(map(has_float, value)) if isinstance(value, list | tuple) else type(value) is float
 
 
-def _transcript(spec: Spec, recording: Recording) -> str:
+def transcript_of(spec: Spec, recording: Recording) -> str:
+    """The dialogue as a spec would have it."""
     text = ""
     for step in recording.exchanges:
         lines = split_lines(step.output, spec.comparison, prompted=step.typed is not None)

@@ -9,19 +9,21 @@ To add a kind:
    hold, and what students never get.
 3. Write a function that reads an `Entry` into checks, raising `node.error` for each wrong use.
    Name it, and the kind's keys, in a `Kind`.
-4. Add that to `KINDS`, and its keys to docs/spec-reference.md.
+4. Add that to `PLAIN_KINDS`, and its keys to docs/spec-reference.md.
 
 The keys that all cases share, class runs, packages and every report format then work for it.
 """
 
 from pathlib import Path
 
-from graders.checks import call, piped, referee, transcript
+from graders.checks import call, generated, piped, referee, transcript
 from graders.spec.load import read_spec
 from graders.spec.model import Spec
 
 # A case is of the first kind that it has a mark of, so those that build on others come first.
-KINDS = (call.KIND, piped.KIND, referee.KIND, transcript.KIND)
+PLAIN_KINDS = (call.KIND, piped.KIND, referee.KIND, transcript.KIND)
+# A generated case is made of examples, each of which is of a plain kind.
+KINDS = (generated.kind_over(PLAIN_KINDS), *PLAIN_KINDS)
 
 
 def load_spec(path: Path) -> Spec:

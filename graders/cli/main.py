@@ -20,6 +20,7 @@ COMMANDS = {
     "doctor": "doctor",
     "new": "new",
     "record": "record",
+    "generate": "generate",
     "verify": "verify",
     "package": "package",
 }

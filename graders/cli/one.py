@@ -28,6 +28,7 @@ other commands (each has its own --help):
   grade doctor                the languages and protections on this machine
   grade new NAME              start an assignment of your own
   grade record SPEC CASE      play the reference, and keep the dialogue as a case
+  grade generate SPEC         draw examples for the cases that have `for any`
   grade verify [SPEC...]      check specs against their references and samples
 
 examples:

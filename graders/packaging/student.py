@@ -3,9 +3,9 @@
 import tempfile
 from pathlib import Path
 
-from graders.checks import load_spec
+from graders.checks import generated, load_spec
 from graders.errors import SpecError, UsageError
-from graders.files import read_bytes
+from graders.files import read_bytes, read_text
 from graders.intake.junk import files_under
 from graders.packaging.bundle import Files, write_folder
 from graders.packaging.referee_files import referee_files
@@ -34,6 +34,12 @@ def student_package(spec: Spec) -> Files:
     }
     files |= dict(zip(laid_out(spec, referees), referees.values(), strict=True))
     files[spec_entry(spec)] = student_text(spec).encode()
+    if any(isinstance(case.check, generated.GeneratedCheck) for case in visible):
+        # That one file holds the examples of the hidden cases too.
+        examples = generated.with_only(
+            read_text(spec.folder / generated.FILE_NAME), {case.entry for case in visible}
+        )
+        files[f"{spec_home(spec)}/{generated.FILE_NAME}"] = examples.encode()
     _refuse_solutions(spec, referees)
     _check(spec, files)
     return files

@@ -75,7 +75,7 @@ def _read_entry(entry: Entry, kinds: Sequence[Kind]) -> Iterator[Case]:
         return fields[key].text() if key in fields else ""
 
     usual_points = 0.0 if "extra" in fields else 1.0
-    for row, check in _kind_of(entry, kinds).read(entry):
+    for row, check in kind_of(entry, kinds).read(entry):
         yield Case(
             name=f"{name}: {row}" if row else name,
             check=check,
@@ -91,7 +91,7 @@ def _read_entry(entry: Entry, kinds: Sequence[Kind]) -> Iterator[Case]:
         )
 
 
-def _kind_of(entry: Entry, kinds: Sequence[Kind]) -> Kind:
+def kind_of(entry: Entry, kinds: Sequence[Kind]) -> Kind:
     """The first kind that the entry has a mark of. It must take all of the entry's keys."""
     own = [key for key in entry.fields if key not in COMMON_KEYS]
     marked = [(kind, key) for kind in kinds for key in kind.marks if key in own]

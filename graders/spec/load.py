@@ -32,6 +32,7 @@ from graders.spec.rules import PYTHON_CHECKS, read_rule
 from graders.spec.toolchains import course_toolchains, extend_toolchains
 from graders.spec.transcript import read_block, read_placeholder
 from graders.spec.words import read_words
+from graders.text import listed
 
 SPEC_NAME = "spec.yaml"
 SPEC_KEYS = (
@@ -97,6 +98,7 @@ def read_spec(path: Path, case_kinds: Sequence[Kind]) -> Spec:
     rubric = _rubric(fields, located, known_kinds)
     _check_against_rubric(located, rubric)
     toolchains = _toolchains(fields, folder, cases, rules)
+    toolchains = _for_course_sources(toolchains, located, are_listed="languages" in fields)
     _check_against_languages(located, toolchains)
     ignored = fields["ignore"].fields(IGNORE_KEYS) if "ignore" in fields else {}
     return Spec(
@@ -166,6 +168,24 @@ def _check_against_rubric(located: Sequence[tuple[Case, Node]], rubric: Rubric) 
             )
     if rubric.case_points and not any(case.points for case, _ in located if not case.extra):
         raise located[0][1].error("No case is worth any points.", "Give one `points:` above 0.")
+
+
+def _for_course_sources(
+    toolchains: tuple[Toolchain, ...], located: Sequence[tuple[Case, Node]], are_listed: bool
+) -> tuple[Toolchain, ...]:
+    """A course's tests or driver can be built only with a submission in their own language."""
+    for case, node in located:
+        if not (source := case.check.course_source):
+            continue
+        fitting = tuple(each for each in toolchains if Path(source).suffix in each.suffixes)
+        if not fitting or (are_listed and fitting != toolchains):
+            others = listed([each.title for each in toolchains if each not in fitting][:3], "or")
+            raise node.error(
+                f"{source} cannot test a program in {others}, which this spec takes.",
+                "Keep `languages:` and all of the cases to that file's language.",
+            )
+        toolchains = fitting
+    return toolchains
 
 
 def _check_against_languages(

@@ -117,6 +117,25 @@ class Check:
     def referee(self) -> Referee | None:
         return None
 
+    @property
+    def has_own_build(self) -> bool:
+        """Whether it builds the student's files with the course's, and so needs no `main`."""
+        return False
+
+    @property
+    def course_source(self) -> str:
+        """The course's own code that it runs with the student's. That fixes the language."""
+        return ""
+
+    @property
+    def has_hidden_parts(self) -> bool:
+        """Whether its files hold something that students must not get, even if it is visible."""
+        return False
+
+    def system_packages(self) -> Iterable[str]:
+        """The Debian packages that it needs, beside its language's."""
+        return ()
+
     def files(self) -> Iterable[str]:
         """The files that it was read from, by their paths from the spec's folder.
 

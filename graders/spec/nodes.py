@@ -38,6 +38,10 @@ class Node:
         return SpecError(self._document.file, self.line, cause, fix)
 
     @property
+    def file(self) -> str:
+        return self._document.file
+
+    @property
     def is_mapping(self) -> bool:
         return isinstance(self._raw, yaml.MappingNode)
 
