@@ -7,8 +7,9 @@ from graders.spec.model import Limits
 
 
 class StandIn(NamedTuple):
-    """A Python function of the student's that is made to return a fixed value."""
+    """A Python function that is made to return a fixed value."""
 
+    # The student's own, as in `roll`, or one in a module, as in `random.randint`.
     name: str
     value: object
     # After the next typed line, the function is its own again.
@@ -25,6 +26,8 @@ class PythonStep(NamedTuple):
     repeat: int = 0
     # A function whose arguments are looked at before and after the call.
     watched: str = ""
+    # Run it as Python's prompt does, which prints the value of each expression. It gets no input.
+    interactive: bool = False
 
 
 class RunRequest(NamedTuple):
@@ -39,3 +42,5 @@ class RunRequest(NamedTuple):
     stand_ins: Sequence[StandIn] = ()
     # Prompts at which the program was seen to wait. Runs that share the set need not look twice.
     prompts: set[bytes] | None = None
+    # Keep standard error off the terminal. It still tells a crash from an ordinary ending.
+    errors_apart: bool = False

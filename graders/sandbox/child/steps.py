@@ -1,16 +1,22 @@
 """Evaluating Python steps among the student's names, with stand-ins for some of their functions."""
 
+import builtins
+import io
 import marshal
+import os
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from graders.sandbox.child.values import encode
+from graders.sandbox.child.values import encode, encode_and_show
 
 # Repeating a call stops early, after this much CPU time, if the function is slow.
 MOST_REPEATING = 3.0
 _LONG_DEAL = 20
 _ATTEMPTS = 30
+# What a whole program calls after each of its definitions. See `run.stand_ins`.
+AFTER_DEFINITION = "__after_definition__"
 Function = Callable[..., object]
 
 
@@ -23,9 +29,25 @@ class StandIns:
 
     def __init__(self, names: dict[str, Any]) -> None:
         self._names = names
+        self._installed: dict[str, Function] = {}
         self.in_original = self.used = self._input_since_use = False
 
+    def prepare(self, stand_ins: Sequence[dict[str, Any]]) -> None:
+        """Call it before any of the student's code runs, which may import a function by name."""
+        for each in stand_ins:
+            if "." in each["name"]:
+                self._install_in_module(each["name"], each["value"], each["once"])
+
+        def after_definition() -> None:
+            for each in stand_ins:
+                if self._names.get(each["name"]) is not self._installed.get(each["name"]):
+                    self.install(**each)
+
+        if stand_ins:
+            setattr(builtins, AFTER_DEFINITION, after_definition)
+
     def install(self, name: str, value: object, once: bool, runs_original: bool) -> None:
+        """Replace a function of the student's main file. `prepare` has seen to any other."""
         original: Any = self._names.get(name)
 
         def stand_in(*args: object, **kwargs: object) -> object:
@@ -36,8 +58,31 @@ class StandIns:
                 return self._after_original(lambda: original(*args, **kwargs), value)
             return value
 
-        if callable(original) or not runs_original:
-            self._names[name] = stand_in
+        if "." not in name and (callable(original) or not runs_original):
+            self._names[name] = self._installed[name] = stand_in
+
+    def _install_in_module(self, name: str, value: object, once: bool) -> None:
+        """Only the student's own calls get the value: libraries rely on the real function."""
+        from copy import deepcopy
+        from pkgutil import resolve_name
+
+        path, _, attribute = name.rpartition(".")
+        folder = os.getcwd() + os.sep
+
+        def stand_in(*args: object, **kwargs: object) -> object:
+            caller = sys._getframe(1).f_code.co_filename.removeprefix(folder)
+            is_library = os.path.isabs(caller) or caller.startswith("<frozen")
+            if is_library or (once and self._input_since_use):
+                return original(*args, **kwargs)
+            self.used = True
+            return deepcopy(value)
+
+        try:
+            owner = resolve_name(path)
+            original = getattr(owner, attribute)
+            setattr(owner, attribute, stand_in)
+        except Exception:  # If the program uses it, it will fail in the same way by itself.
+            return
 
     def input_was_read(self) -> None:
         self._input_since_use = self.used
@@ -77,17 +122,52 @@ class Evaluator:
     ) -> None:
         # A copy, so that a misnamed function stays misnamed for the student's own calls.
         self._scope = names | {name: names[found] for name, found in aliases.items()}
+        self._names, self._copied = names, dict(names)
         self._after_repeat = after_repeat
+        self._echoed = ""
         # The first argument that the latest step changed, as it was and as it is.
         self.changed: list[object] = []
 
-    def run(self, code: bytes, repeat: int, watched: str) -> object:
-        compiled, scope, self.changed = marshal.loads(code), self._scope, []
+    def run(self, code: bytes, repeat: int, watched: str, interactive: bool = False) -> object:
+        compiled, scope, self.changed, self._echoed = marshal.loads(code), self._scope, [], ""
+        if interactive:
+            return self._as_at_the_prompt(lambda: eval(compiled, scope))
         if watched in scope:
             scope = scope | {watched: self._watching(scope[watched])}
         if repeat:
             return self._repeated(lambda: eval(compiled, scope), repeat)
         return eval(compiled, scope)
+
+    def described(self, value: object) -> dict[str, object]:
+        """The latest step's result, as the side channel takes it."""
+        encoded, shown = encode_and_show(value)
+        return {"value": encoded, "changed": self.changed, "shown": self._echoed or shown}
+
+    def _as_at_the_prompt(self, run: Callable[[], object]) -> object:
+        """Gives the last value that was printed as the prompt prints one."""
+        latest: object = None
+
+        def display(value: object) -> None:
+            nonlocal latest
+            if value is not None:
+                self._echoed = repr(value)
+                latest = self._scope["_"] = value
+                sys.stdout.write(self._echoed + "\n")
+
+        self._catch_up()
+        usual = sys.displayhook, sys.stdin
+        sys.displayhook, sys.stdin = display, io.StringIO()
+        try:
+            run()
+        finally:
+            sys.displayhook, sys.stdin = usual
+        return latest
+
+    def _catch_up(self) -> None:
+        """See what the student's functions have put in their globals, unless a step set its own."""
+        for name, value in list(self._names.items()):
+            if self._scope.get(name) is self._copied.get(name):
+                self._scope[name] = self._copied[name] = value
 
     def _repeated(self, call: Callable[[], object], times: int) -> list[object]:
         results: list[object] = []
