@@ -60,7 +60,7 @@ SPEC_KEYS = (
 )
 # All before the first key that is none of these.
 _SIGNATURE_AT_THE_TOP = r"(?ms).*?(?=^(?!format:|title:|submit:|markers:)[a-z]+:)"
-IGNORE_KEYS = tuple(field.replace("_", " ") for field in Comparison._fields)
+IGNORE_KEYS = tuple(field.replace("_", " ") for field in Comparison._fields[:6])
 
 
 def name_of(path: Path) -> str:

@@ -82,6 +82,11 @@ class Comparison(NamedTuple):
     case: bool = False
     spacing: bool = False
     blank_lines: bool = False
+    prompts: bool = False
+    order: bool = False
+    error_output: bool = False
+    # How far a printed number may be from the expected one. With None, its very digits count.
+    tolerance: float | None = None
 
 
 class Referee(NamedTuple):
