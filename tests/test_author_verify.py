@@ -6,11 +6,11 @@ import pytest
 import yaml
 from conftest import ROOT, run_grade, write
 
-from graders.author.bugs import Planter
 from graders.author.course import references_of
 from graders.author.mutants import fates_of, mutants_of
 from graders.author.verify import checks_of, run_checks
 from graders.checks import load_spec
+from graders.run.bugs import Planter
 from graders.workers.batch import grade_all
 
 DOUBLES = "cases:\n  doubles: {call: double(2), returns: 4}\n"

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from graders.author.bugs import Bug, BugKind, Planter
 from graders.author.required import required_statements
 from graders.intake.submission import assemble
 from graders.intake.upload import Upload, read_upload
 from graders.run import python_source
+from graders.run.bugs import Bug, BugKind, Planter
 from graders.run.outline import Outline
 from graders.score.report import Report
 from graders.spec.model import Spec
