@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from graders.checks.base import Subject, Verdict
+from graders.compare.building import build_failure
 from graders.compare.observation import Observation
-from graders.engine.building import build_failure
 from graders.engine.cases import CaseRunner, Matters
 from graders.engine.causes import CallGraph, distinct_causes
 from graders.engine.loading import Module, load_module
@@ -30,7 +30,9 @@ _Verdicts = Sequence[tuple[Case, Verdict]]
 def assess(subject: Subject, matters: Matters, student: str = "") -> Assessment:
     """`student` is the name that the header must give, if it is known."""
     program, submission = subject.program, subject.program.submission
-    failure = build_failure(program, subject.places)
+    failure = None
+    if not all(case.check.has_own_build for case in subject.spec.cases):
+        failure = build_failure(program, subject.places)
     outline = Outline(program.trees if isinstance(program, PythonProgram) else {}, submission.main)
     subject.start_budget()
     module = (

@@ -14,7 +14,7 @@ from typing import Any
 
 _MOST_EVENTS = {"line": 5000, "write": 1500, "return": 60, "raise": 60, "pass": 12}
 _MOST_VARIABLES, _MOST_ITEMS, _LONGEST_TEXT, _DEEPEST = 40, 12, 60, 3
-_BRACKETS = {list: "[]", tuple: "()", set: "{}", dict: "{}"}
+_BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", dict: "{}"}
 _exit, _write, _dumps = os._exit, os.write, json.dumps
 _Trace = Callable[[FrameType, str, Any], Any]
 
@@ -129,7 +129,7 @@ def _described(value: Any) -> list[object]:
 
 
 def _text(value: Any, depth: int) -> str:
-    """As `repr`, but short, the same in every run, and without running any of the student's code."""
+    """As `repr`, but short, the same in every run, and without running the student's code."""
     kind = type(value)
     if kind is str:
         return repr(value[:_LONGEST_TEXT]) + ("…" if len(value) > _LONGEST_TEXT else "")
