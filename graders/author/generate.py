@@ -14,11 +14,11 @@ from graders.author.record import FLOAT_TOLERANCE, has_float, transcript_of
 from graders.checks import KINDS, PLAIN_KINDS, generated
 from graders.checks.base import Context, RunnableCheck, Subject, Verdict
 from graders.checks.generated import Template
+from graders.compare.building import build_failure
 from graders.compare.dialogue import JudgedRun
 from graders.compare.lines import plain
 from graders.compare.observation import Observation
 from graders.compare.values import written
-from graders.engine.building import build_failure
 from graders.engine.loading import load_module
 from graders.errors import UsageError
 from graders.intake.submission import assemble
