@@ -1,12 +1,19 @@
 """`grade review`, `decisions.yaml` and the late policy."""
 
+from datetime import datetime
+
 import pytest
 from conftest import write
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from test_class_kit import CHATTY, CRASH, GOOD, SPEC, TYPO, Course, command, lay_out
 
 from graders.checks import load_spec
-from graders.cohort.decisions import Decision, Entry, add_decisions, read_decisions
+from graders.cohort.decisions import Decision, DecisionsFile, Entry
 from graders.errors import SpecError
+from graders.score.late import late_cost
+from graders.spec.model import Rubric
+from graders.text import printable
 
 LATE = f"""{SPEC}
 late:
@@ -20,6 +27,12 @@ late:
 @pytest.fixture
 def rubric(tmp_path):
     return load_spec(write(tmp_path / "greeting/spec.yaml", SPEC)).rubric
+
+
+def read(path, rubric):
+    file = DecisionsFile(path, rubric, {})
+    file.refresh()
+    return file
 
 
 def test_one_answer_settles_identical_findings_and_survives_a_regrade(tmp_path):
@@ -112,8 +125,9 @@ def test_adding_keeps_what_people_wrote(tmp_path, rubric, before):
     entry = Entry(
         "007", "012345678901", Decision(waive=("J",), comment="no: #1\n- 'é'", days_late=0)
     )
-    add_decisions(path, [entry])
-    assert [each._replace(line=0) for each in read_decisions(path, rubric, [])["007"]] == [entry]
+    entry = entry._replace(id="0123456789")
+    read(path, rubric).append([entry])
+    assert [each._replace(position=0) for each in read(path, rubric).by_student["007"]] == [entry]
     assert path.read_text(encoding="utf-8").startswith(
         before.replace("\r", "").replace(" []\n", "")
     )
@@ -126,13 +140,15 @@ def test_adding_keeps_what_people_wrote(tmp_path, rubric, before):
         ("- {student: ann, content: any, waive: Q}", "cannot be 'Q'"),
         ("- {student: ann, waive: J}", "which submission"),
         ("- {student: ann, content: any, waive: F, confirm: F}", "both charges and waives"),
+        ("- {student: ann, content: any, marks: {style: 1}}", "'style' is not a key"),
+        ("- {student: ann, content: any, line: 3}", "no `comment`"),
         ("<<<<<<< HEAD\n- student: ann\n=======\n", ""),
     ],
 )
 def test_a_faulty_entry_is_told_with_its_line(tmp_path, rubric, entry, message):
     path = write(tmp_path / "decisions.yaml", f"format: 1\ndecisions:\n{entry}\n")
     with pytest.raises(SpecError, match=rf"(?s)decisions.yaml:[34]: .*{message}"):
-        read_decisions(path, rubric, [])
+        read(path, rubric)
 
 
 def test_lateness_comes_from_the_platforms_times(tmp_path):
@@ -156,3 +172,58 @@ def test_lateness_without_a_time_costs_nothing_until_a_grader_gives_it(tmp_path)
     )
     course.review("l 2\n")
     assert (course.column("score"), course.column("review")) == ({"ann": "80"}, {"ann": ""})
+
+
+@settings(max_examples=40)
+@given(st.lists(st.text().map(printable), min_size=1, max_size=3))
+def test_any_text_is_read_back_and_reading_the_end_equals_reading_it_all(tmp_path_factory, texts):
+    path = tmp_path_factory.mktemp("any") / "decisions.yaml"
+    file = read(path, Rubric(1))
+    decisions = [Decision(comment=text.strip(), answers=(text, "no")) for text in texts]
+    for decision in decisions:
+        file.append([Entry("ann", "any", decision)])
+        assert file.refresh() == {"ann"}
+    assert [entry.decision for entry in file.entries] == decisions
+    assert file.entries == read(path, Rubric(1)).entries
+
+
+def test_with_a_zone_days_are_calendar_days_and_without_one_there_is_a_warning(tmp_path):
+    # New York's clocks go forward on 14 March 2027.
+    times = {"ann": "13-23-59-59", "bo": "15-23-30-00", "cy": "15-00-30-00", "di": "15-23-30-00"}
+    work = {f"Lab_{who}_attempt_2027-03-{time}_greet.py": GOOD for who, time in times.items()}
+    late = """
+late:
+  due: 2027-03-13 23:59 -05:00
+  cost a day: 10%
+  extensions: {bo: 2027-03-15 23:59 -04:00, di: 2 days}
+"""
+    course = Course(tmp_path, work, SPEC + late)
+    assert "`zone: America/New_York`" in course.grade().said
+    course.change_spec("23:59 -05:00", "23:59\n  zone: America/New_York")
+    assert "Warning" not in course.grade().said
+    assert course.column("score") == {"ann": "100", "bo": "100", "cy": "80", "di": "100"}
+
+
+@pytest.mark.parametrize(
+    ("handed_in", "cost"),
+    [("2026-11-01T03:59:59", 0), ("2026-11-02T04:59:00", 10), ("2026-11-02T05:00:00", 20)],
+)
+def test_the_day_on_which_the_clocks_go_back_is_one_day(tmp_path, handed_in, cost):
+    late = "late: {due: 2026-10-31 23:59, zone: America/New_York, cost a day: 10%}"
+    policy = load_spec(write(tmp_path / "spec.yaml", SPEC + late)).late
+    term = late_cost(policy, datetime.fromisoformat(f"{handed_in}+00:00"), [])
+    assert (-term.points if term else 0) == cost
+
+
+@pytest.mark.parametrize(
+    ("zone", "message"),
+    [
+        ("", "add a line"),
+        ("zone: America/NewYork,", "Did you mean"),
+        ("zone: ../x,", "not the name"),
+    ],
+)
+def test_a_faulty_zone_is_told(tmp_path, zone, message):
+    late = f"late: {{due: 2026-10-31 23:59, {zone} cost a day: 1}}"
+    with pytest.raises(SpecError, match=message):
+        load_spec(write(tmp_path / "spec.yaml", SPEC + late))

@@ -181,6 +181,18 @@ def test_brightspace(taken):
     assert students["Sample-Jones_Bo_12-7"].time == datetime(2026, 3, 3, 13, 11)
 
 
+def test_brightspace_with_the_day_first(taken):
+    _, students, files = taken(
+        {
+            "11-7 - 2001 Ann Example - 06 March 2026 915 AM/game.py": "new",
+            "11-7 - 2001 Ann Example - 05 March 2026 612 PM/game.py": "old",
+            "12-7 - 2002 Bo Sample - 3 Mar, 2026 926 AM - game.py": "b",
+        }
+    )
+    assert [each["game.py"] for each in files.values()] == [b"new", b"b"]
+    assert students["Bo_Sample_12-7"].time == datetime(2026, 3, 3, 9, 26)
+
+
 def test_gradescope(taken):
     work = {f"submission_{n}/game.py": str(n) for n in (1, 2, 3, 4)}
     export = {**work, "submission_metadata.yml": METADATA}

@@ -5,7 +5,7 @@ from conftest import write
 from test_class_kit import SPEC
 
 from graders.checks import load_spec
-from graders.cohort.gradebook import fill, grade_column
+from graders.cohort.gradebook import GradebookRow, fill, grade_column
 from graders.cohort.importing.handin import Handin, Identity, Platform
 from graders.cohort.importing.roster import read_roster
 from graders.cohort.importing.students import Student, class_list
@@ -42,9 +42,10 @@ def roster(tmp_path):
 
 @pytest.fixture
 def filled(roster, tmp_path):
-    def fill_in(text, scores, column=""):
-        book, spec = roster(text), load_spec(write(tmp_path / "greeting/spec.yaml", SPEC))
-        students = [(Student(who.name, who), score) for who, score in scores.items()]
+    def fill_in(text, scores, column="", title="Greeting"):
+        path = write(tmp_path / "greeting/spec.yaml", SPEC.replace("Greeting", title))
+        book, spec = roster(text), load_spec(path)
+        students = [GradebookRow(Student(who.name, who), score) for who, score in scores.items()]
         return fill(book, grade_column(book, spec, column), 100, students)
 
     return fill_in
@@ -202,7 +203,7 @@ def test_a_translated_worksheet_keeps_its_separator_encoding_and_decimal_comma(f
     ("text", "column", "message"),
     [
         (EXPORT.replace("Greeting", "Lab"), "", r"--column. Choose from: Lab \(2\), Quiz \(1\)\."),
-        (EXPORT.replace("Quiz", "Greeting draft"), "", "--column"),
+        (EXPORT.replace("Quiz", "Greeting"), "", "--column"),
         (EXPORT, "Current Score", "no one column 'Current Score'"),
         (EXPORT.replace("10.00", '"1,000"'), "", "no plain number"),
         (ROSTER, "", "neither a Canvas"),
@@ -211,3 +212,75 @@ def test_a_translated_worksheet_keeps_its_separator_encoding_and_decimal_comma(f
 def test_a_gradebook_in_doubt_is_refused(filled, text, column, message):
     with pytest.raises(UsageError, match=message):
         filled(text, {canvas("exampleann", "4021"): 100}, column)
+
+
+def export(*titles, held=""):
+    cells = f",{held}" * len(titles)
+    return f'Student,ID,SIS Login ID,Section,{",".join(titles)}\n"Example, Ann",1,a,A{cells}\n'
+
+
+@pytest.mark.parametrize(
+    ("titles", "chosen"),
+    [
+        (["Lab 10 (78)", "Lab 1 (77)", "Lab 1 Quiz (79)"], "Lab 1 (77)"),
+        (["Lab 10 (78)", "LAB_1 (77)"], "LAB_1 (77)"),
+        (["Lab 10 (78)", "Lab 1: Loops (77)"], "Lab 1: Loops (77)"),
+        (["Lab 11 (78)", "Week 2 Lab 1 (77)"], "Week 2 Lab 1 (77)"),
+        (["Loops (77)", "Lab 1 Current Score (Fall)", "Final Points (Term 1)"], "Loops (77)"),
+        (["Lab 01 (77)", "Lab 10 (78)"], None),
+        (["Lab 10 (78)"], None),
+        (["Lab 1.5 (78)", "Lab 1b (79)", "Prelab 1 (80)", "Pre-lab 1 (81)"], None),
+        (["Lab 1 Quiz (78)", "Essay (79)"], None),
+        (["Lab 1: Draft (78)", "Lab 1: Final (79)"], None),
+    ],
+)
+def test_a_column_is_never_guessed(filled, titles, chosen):
+    arguments = export(*titles), {canvas("exampleann", "1"): 90}, "", "Lab 1"
+    if chosen:
+        assert f"in '{chosen}'" in filled(*arguments).summary
+    else:
+        with pytest.raises(UsageError, match=r"with --column\. Choose from"):
+            filled(*arguments)
+
+
+def test_a_lone_column_of_another_title_that_holds_grades_is_not_overwritten(filled):
+    with pytest.raises(UsageError, match="--column"):
+        filled(export("Essay (3)", held="7"), {canvas("exampleann", "1"): 90})
+
+
+GITHUB = (
+    "identifier,github_username,github_id,name\n"
+    "Ann Example,annex,11,\nBo Sample,bo-s,12,\n00103,s,13,Code Wizard\n"
+)
+
+
+@pytest.mark.parametrize("prefix", ["", "hw-", "cs-101-lab-1-"])
+def test_repositories_are_matched_by_user_name(roster, prefix):
+    repositories = [Identity(prefix + login) for login in ("Annex", "bo-s", "s", "jo-annex")]
+    students = {each.submission: each for each in listed(roster(GITHUB), *repositories)}
+    # A profile's name is never looked for in a program's header.
+    assert [students[f"work{n}"].signature for n in range(3)] == ["Ann Example", "Bo Sample", ""]
+    assert students["work2"].who.id == "00103"
+    assert "Nobody" in students["work3"].flags[0]
+
+
+def test_brightspaces_hashes_are_no_part_of_an_id(roster):
+    text = "OrgDefinedId,Username,Last Name,First Name,End\n#00101,#aexample,Example,Ann,#\n"
+    (ann,) = listed(roster(text), Identity("aexample"))
+    assert (ann.name, ann.who.id, ann.flags) == ("Ann Example", "00101", ())
+
+
+@pytest.mark.parametrize("name", ["Bo Sample__boATexample.edu_", "bsample_Bo Sample"])
+@pytest.mark.parametrize("text", [WORKSHEET, ROSTER])
+def test_what_a_moodle_site_adds_to_a_name_is_passed_over(roster, text, name):
+    (bo,) = (each for each in listed(roster(text), moodle(name, "13")) if each.submission)
+    assert (bo.name, bo.flags) == ("Bo Sample", ())
+
+
+def test_a_group_is_found_in_a_translated_worksheet(roster):
+    sheet = (
+        "ID,Nom complet,Statut,Groupe,Note,Note maximale,Modifié (travail),Modifié (note)\n"
+        "Participant 11,Ann Example,ok,Team 1,,10,-,-\nParticipant 12,Bo Sample,ok,Team 2,,10,-,-\n"
+    )
+    ann, bo = listed(roster(sheet), moodle("Team 2", "11"), moodle("Team 1", "7"))
+    assert (ann.submission, bo.submission, ann.flags) == ("work1", "work0", ())

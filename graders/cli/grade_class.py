@@ -12,23 +12,25 @@ from graders.checks import load_spec
 from graders.cli.options import Parser, add_grading_options, add_jobs
 from graders.cli.progress import progress_bar
 from graders.cohort.fingerprints import digest, run_fingerprint
-from graders.cohort.gradebook import fill, grade_column
+from graders.cohort.gradebook import check_maximum, grade_column
 from graders.cohort.importing.download import open_download
 from graders.cohort.importing.platforms import read_download
 from graders.cohort.importing.roster import Roster, read_roster
-from graders.cohort.importing.students import class_list
+from graders.cohort.importing.students import Student, class_list
 from graders.cohort.publish import Results, publish
 from graders.cohort.running import ClassRunner, recognise_class
 from graders.cohort.scoring import ClassScorer
 from graders.cohort.store import Course, Store
-from graders.cohort.summary import summary_lines
+from graders.cohort.summary import show_inert, summary_lines
 from graders.errors import UsageError
-from graders.files import read_text, write_atomically
+from graders.files import read_bytes, read_text, write_atomically
 from graders.pipeline import Settings, with_options
-from graders.report.layout import Line, Span, paragraph, show
+from graders.report.github_log import defused, in_actions
+from graders.report.layout import Line, Span, paragraph
 from graders.sandbox.cores import default_workers
 from graders.score.decisions import confirming
 from graders.spec.catalog import find_spec
+from graders.spec.model import Spec
 from graders.text import counted, printable
 from graders.workers.worker import Setup
 
@@ -40,6 +42,7 @@ examples:
 
 The same command resumes after an interruption, and runs only what has changed.
 exit status: 0 every submission has a row, 2 misuse or a bad file"""
+_WAITING = "Another `grade class` is using this folder. Waiting for it to end."
 
 
 def _parser() -> Parser:
@@ -65,15 +68,19 @@ def main(arguments: list[str]) -> int:
         scratch = options.dry_run and Path(stack.enter_context(tempfile.TemporaryDirectory()))
         store = Store(options.out, scratch or None)
         store.check_is_ours()
-        results = _grade(options, store, stack)
-    show([*summary_lines(results), [], *_next_steps(results, store, options)])
+        try:
+            results = _grade(options, store, stack)
+        except UsageError as error:  # It may quote a student's name.
+            raise UsageError(defused(str(error)) if in_actions() else str(error)) from None
+    show_inert([*summary_lines(results), [], *_next_steps(results, store, options)])
+    if results.failures:
+        raise UsageError(" ".join(results.failures))
     return 0
 
 
 def _grade(options: argparse.Namespace, store: Store, stack: ExitStack) -> Results:
-    source, saved = options.source, store.saved()
+    source = options.source
     roster = read_roster(options.roster) if options.roster else None
-    book = _gradebook(options, store)
     spec_path = find_spec(options.spec, source) if options.spec else None
     own = [store.folder, *filter(None, [options.roster, options.gradebook, options.words])]
     spec_home = [spec_path, *spec_path.resolve().parents] if spec_path else []
@@ -82,53 +89,81 @@ def _grade(options: argparse.Namespace, store: Store, stack: ExitStack) -> Resul
         raise UsageError(f"There are no submissions in {source}. Name the class's zip or folder.")
     spec = load_spec(spec_path or recognise_class(intake, source))
     spec = with_options(spec, options.words, options.run)
-    if saved and saved.course.assignment != spec.name:
-        raise UsageError(
-            f"{store.folder} holds the results of {saved.course.assignment}, not {spec.name}. "
-            "Give --out another folder."
-        )
-    column = options.column or (saved.course.column if saved else "")
-    students = class_list(intake.handins, roster, book)
-    if book:  # What is wrong with it is told before the long wait.
-        scores = [(student, 0.0) for student in students]
-        fill(book, grade_column(book, spec, column), spec.rubric.points, scores)
+    confirm = confirming(spec, options.confirm).confirm
+    # Misuse is told before the folder is made. Another run may change it until we have the lock.
+    book, column = _gradebook(options, store, spec)
+    if not options.dry_run:
+        stack.enter_context(store.locks.running(before_waiting=lambda: _say(_WAITING)))
+        book, column = _gradebook(options, store, spec)
 
     hidden = [path.resolve() for path in (source, *own)]
     settings = Settings(
         seed=options.seed, require_sandbox=options.require_sandbox, secret_folders=hidden
     )
     switches = (options.seed, options.require_sandbox, options.portable)
-    fingerprint = run_fingerprint(spec, hidden, switches)
     setup = Setup(spec=spec, settings=settings, portable=options.portable)
-    runner = ClassRunner(intake=intake, setup=setup, fingerprint=fingerprint, store=store)
+    runner = ClassRunner(intake, setup, run_fingerprint(spec, hidden, switches), store)
+    students = class_list(intake.handins, roster, book)
     course = Course(
         assignment=spec.name,
         spec=str(spec.path),
-        students=runner.identified(students),
+        students=tuple(runner.identified(each, not options.dry_run) for each in students),
         spec_text=digest(read_text(spec.path)),
         platform=intake.platform,
-        confirm=confirming(spec, options.confirm).confirm,
+        confirm=confirm,
         column=column,
-        warnings=intake.warnings,
     )
     scorer = ClassScorer(spec, course, store)
-    pending = runner.pending(course.students)
-    total = len({student.run for student in scorer.handed_in})
-    with _progress(total, len(pending), saving=not options.dry_run) as advance:
-        runner.run(pending, options.jobs or default_workers(), advance)
-    if pending and sys.stderr.isatty():
-        print("Scoring the class.", file=sys.stderr, flush=True)
-    scorer.reread_decisions()
-    if options.gradebook and not options.dry_run:
-        write_atomically(store.blank_gradebook, options.gradebook.read_bytes())
-    results = publish(scorer, book, options.dry_run)
-    if not options.dry_run:
-        store.tidy({student.run for student in course.students})
+    students = [runner.with_answers(each, scorer) for each in course.students]
+    _run(runner, [each for each in students if each.submission], scorer, options)
+    course = course._replace(
+        students=tuple(students), warnings=(*intake.warnings, *runner.warnings)
+    )
+    if options.dry_run:
+        return publish(ClassScorer(spec, course, store), book, dry_run=True)
+    with store.locks.publishing():
+        if options.gradebook:
+            write_atomically(store.blank_gradebook, read_bytes(options.gradebook))
+        results = publish(ClassScorer(spec, course, store), book)
+        with store.locks.state():
+            store.tidy({student.run for student in students})
     return results
 
 
-def _gradebook(options: argparse.Namespace, store: Store) -> Roster | None:
-    """Once given, it is filled in every time: one left as it was would be uploaded by mistake."""
+def _run(
+    runner: ClassRunner, students: list[Student], scorer: ClassScorer, options: argparse.Namespace
+) -> None:
+    workers = options.jobs or default_workers()
+    pending = runner.pending(students, scorer)
+    total = len({student.run for student in students})
+    with _progress(total, len(pending), saving=not options.dry_run) as advance:
+        runner.run(pending, workers, advance)
+    # A new run skips cases as if nothing were waived.
+    new = {each.student.run for each in pending if not each.every_case}
+    scorer.decisions.refresh()
+    still = runner.pending([each for each in students if each.run in new], scorer)
+    if again := [each for each in still if each.every_case]:
+        _say(f"Running {counted(len(again), 'submission')} again, with every case.")
+        runner.run(again, workers, lambda: None)
+    if pending and sys.stderr.isatty():
+        _say("Scoring the class.")
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def _gradebook(options: argparse.Namespace, store: Store, spec: Spec) -> tuple[Roster | None, str]:
+    """The gradebook and the column that was asked for, checked before the long wait.
+
+    Once given, it is filled in every time: one left as it was would be uploaded by mistake.
+    """
+    saved = store.saved()
+    if saved and saved.course.assignment != spec.name:
+        raise UsageError(
+            f"{store.folder} holds the results of {saved.course.assignment}, not {spec.name}. "
+            "Give --out another folder."
+        )
     if options.gradebook and options.gradebook.resolve() == store.gradebook.resolve():
         raise UsageError(
             f"{store.gradebook} is where the filled gradebook goes. Keep the download elsewhere."
@@ -136,14 +171,17 @@ def _gradebook(options: argparse.Namespace, store: Store) -> Roster | None:
     book = read_roster(options.gradebook) if options.gradebook else store.kept_gradebook()
     if options.column and not book:
         raise UsageError("--column names a column of the gradebook, so add --gradebook.")
-    return book
+    column = options.column or (saved.course.column if saved else "")
+    if book:
+        check_maximum(book, grade_column(book, spec, column))
+    return book, column
 
 
 @contextmanager
 def _progress(total: int, pending: int, saving: bool) -> Iterator[Callable[[], None]]:
     done = total - pending
     unchanged = f"; {done:,} unchanged" if done else ""
-    print(f"Running {counted(pending, 'submission')}{unchanged}.", file=sys.stderr, flush=True)
+    _say(f"Running {counted(pending, 'submission')}{unchanged}.")
     try:
         with progress_bar(total, done) as move_bar:
 
@@ -163,7 +201,7 @@ def _next_steps(results: Results, store: Store, options: argparse.Namespace) -> 
     if options.dry_run:
         yield [Span("This was a dry run: nothing was written.", "bold")]
         return
-    steps = {"Open": store.index, "Grades": store.table, "Feedback": store.folder / "reports"}
+    steps = {"Open": store.index, "Grades": store.table, "Feedback": store.feedback}
     if results.gradebook:
         steps["Upload"] = store.gradebook
     for label, path in steps.items():

@@ -1,14 +1,18 @@
 """`grade review DIR`: walk through what waits for a grader, and record the answers."""
 
 import getpass
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from graders.cli.options import Parser
-from graders.cohort.summary import change_lines
-from graders.report.layout import Span, paragraph, show
-from graders.review import terminal
+from graders.cohort.publish import Results
+from graders.cohort.rulings import TopicKind
+from graders.cohort.summary import change_lines, show_inert
+from graders.errors import UsageError
+from graders.report.layout import Line, Span, paragraph
 from graders.review.service import Review
+from graders.review.terminal import TerminalReview
 from graders.text import counted, printable
 
 _EPILOG = """\
@@ -17,7 +21,7 @@ the feedback and the gradebook are brought up to date."""
 
 
 def main(arguments: list[str]) -> int:
-    parser = Parser("review", "Decide proposed codes, inconclusive cases and zeros.", _EPILOG)
+    parser = Parser("review", "Decide what needs a person, and mark by hand.", _EPILOG)
     add = parser.add_argument
     add("folder", type=Path, metavar="DIR", help="the results of `grade class`")
     add("--student", metavar="NAME_OR_ID", help="look at one student, whether asked about or not")
@@ -29,14 +33,29 @@ def main(arguments: list[str]) -> int:
     review = Review(options.folder, options.by, options.spec)
     with suppress(EOFError, KeyboardInterrupt):
         if options.student:
-            terminal.ask_about(review, review.find(options.student))
+            TerminalReview(review).ask_about(review.find(options.student))
         else:
-            terminal.ask_all(review)
+            TerminalReview(review).ask_all()
     results = review.publish()
+    show_inert(_closing_lines(results, options.folder))
+    if results.failures:
+        raise UsageError(" ".join(results.failures))
+    return 0
+
+
+def _closing_lines(results: Results, folder: Path) -> Iterator[Line]:
+    yield from change_lines(results.changes or [])
+    for warning in results.overview.warnings:
+        yield from paragraph(warning, lead=[Span("Warning: ", "bold yellow")])
+    yield []
+    grades = results.overview.grades
+    if names := [each.name for each in grades if TopicKind.RUN_AGAIN in each.review]:
+        text = (
+            "Not final until the same `grade class` command runs their programs again: "
+            f"{'; '.join(names)}."
+        )
+        yield from paragraph(text, style="bold yellow")
     waiting = results.overview.waiting
     left = f"Still to review: {counted(waiting, 'student')}." if waiting else "Nothing waits."
-    show(change_lines(results.changes or []))
-    for warning in results.overview.warnings:
-        show(paragraph(warning, lead=[Span("Warning: ", "bold yellow")]))
-    show([[], [Span(printable(f"{left} The results in {options.folder} are up to date."))]])
-    return 0
+    current = "" if results.failures else f" The results in {folder} are up to date."
+    yield [Span(printable(left + current))]

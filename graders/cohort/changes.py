@@ -52,6 +52,8 @@ def _why(old: Grade | None, new: Grade) -> str:
         reasons.append("Graders' decisions changed.")
     if new.score is None:
         return " ".join([*reasons, f"No grade: {new.reason}"])
+    if new.score_is_set:
+        return " ".join([*reasons, "A grader set the score."])
     if old.score is None:
         return " ".join([*reasons, "It can now be graded."])
     return " ".join([*reasons, *_differences(old, new)])

@@ -1,17 +1,21 @@
-"""`decisions.yaml`: what graders have decided. We only ever add to its end."""
+"""`decisions.yaml`: what graders have decided, in the order in which they decided it.
 
+People edit and merge this file, so we only ever add text to its end. Even taking a decision back
+is a new entry, which keeps who decided what.
+"""
+
+import math
 import re
-import textwrap
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import yaml
 
-from graders.cohort.importing.students import Student
+from graders.cohort.fingerprints import digest
 from graders.errors import SpecError, UsageError
-from graders.files import read_text, write_atomically
+from graders.files import read_bytes, read_text, write_atomically
 from graders.spec.model import Rubric
 from graders.spec.nodes import Node
 from graders.spec.parsing import check_format, parse_yaml
@@ -20,10 +24,12 @@ from graders.text import amount, counted
 FORMAT = 1
 # As an entry's `content`: it holds whatever the student hands in.
 ANY_CONTENT = "any"
+MOST_DAYS_LATE = 9999
 _HEADING = f"""\
 # Graders' decisions. Edit and merge this file freely: `grade review` only adds to its end.
 # An entry has `student` and `content`, and any of `confirm`, `waive`, `add`, `award`, `deduct`,
-# `days late`, `comment`, `checked` and `by`. Where entries disagree, the later one stands.
+# `days late`, `marks`, `score`, `comment` (with `file` and `line`), `answers`, `checked` and `by`.
+# Where entries disagree, the later one stands. `undo` takes back the entry with that `id`.
 format: {FORMAT}
 decisions:
 """
@@ -40,7 +46,16 @@ class Decision(NamedTuple):
     award: tuple[str, ...] = ()
     deduct: float | None = None
     days_late: int | None = None
+    # Points for the rubric's `by hand` items, by name.
+    marks: Mapping[str, float] = {}
+    # It replaces the computed score.
+    score: float | None = None
     comment: str = ""
+    # The line of the source that the comment is on. Without a file, it is in the program itself.
+    file: str = ""
+    line: int | None = None
+    # Lines for a referee to type when it opens the dialogue. They need a new run.
+    answers: tuple[str, ...] | None = None
     # The labels of the topics that need not be asked about again.
     checked: tuple[str, ...] = ()
 
@@ -53,8 +68,13 @@ class Decision(NamedTuple):
             parts.append(f"deduct {amount(self.deduct)}")
         if self.days_late is not None:
             parts.append(f"{counted(self.days_late, 'day')} late")
+        parts += [f"{item} {amount(points)}" for item, points in self.marks.items()]
+        if self.score is not None:
+            parts.append(f"score {amount(self.score)}")
         if self.comment:
-            parts.append("a comment")
+            parts.append(f"a comment on line {self.line}" if self.line else "a comment")
+        if self.answers is not None:
+            parts.append(counted(len(self.answers), "opening answer"))
         return "; ".join(parts)
 
     def disagreements(self, other: "Decision") -> list[str]:
@@ -63,7 +83,7 @@ class Decision(NamedTuple):
         return sorted(charged & {*other.waive} | charged_by_other & {*self.waive})
 
     def followed_by(self, later: "Decision") -> "Decision":
-        """The effect of both on the score. Where they speak of one thing, the later one stands."""
+        """The effect of both, without comments. Where they speak of one thing, the later stands."""
         decided_again = {*later.confirm, *later.waive, *later.add}
 
         def codes(earlier: tuple[str, ...], new: tuple[str, ...]) -> tuple[str, ...]:
@@ -76,6 +96,9 @@ class Decision(NamedTuple):
             award=(*self.award, *later.award),
             deduct=self.deduct if later.deduct is None else later.deduct,
             days_late=self.days_late if later.days_late is None else later.days_late,
+            marks={**self.marks, **later.marks},
+            score=self.score if later.score is None else later.score,
+            answers=self.answers if later.answers is None else later.answers,
             checked=(*self.checked, *later.checked),
         )
 
@@ -86,61 +109,154 @@ class Entry(NamedTuple):
     # The student's key, and the fingerprint of their files.
     student: str
     content: str
-    decision: Decision
+    decision: Decision = Decision()
+    # The id of this student's earlier entries that it takes back.
+    undo: str = ""
     by: str = ""
-    # Where it starts in the file.
-    line: int = 0
+    at: str = ""
+    # The entries of one answer share it. One that was written without gets a digest of itself.
+    id: str = ""
+    # The line of `decisions.yaml` on which it starts.
+    position: int = 0
 
 
-ENTRY_KEYS = ("student", "content", *(key.replace("_", " ") for key in Decision._fields), "by")
+_DECISION_KEYS = tuple(field.replace("_", " ") for field in Decision._fields)
+ENTRY_KEYS = ("student", "content", *_DECISION_KEYS, "undo", "by", "at", "id")
 
 
-def read_decisions(
-    path: Path, rubric: Rubric, students: Sequence[Student]
-) -> dict[str, list[Entry]]:
-    """Each student's entries, in the file's order."""
-    contents = {student.key: student.content for student in students}
-    entries = defaultdict(list)
-    for node in _items(_text_of(path), path):
-        entry = _read_entry(node, rubric, contents)
-        entries[entry.student].append(entry)
-    return dict(entries)
+class DecisionsFile:
+    """The file, as last read. Marking a class makes it long, so only its new end is parsed."""
+
+    def __init__(self, path: Path, rubric: Rubric, contents: Mapping[str, str]) -> None:
+        """`contents` has each student's present fingerprint, for the advice in an error."""
+        self.path, self._rubric, self._contents = path, rubric, contents
+        self._data, self._text = b"", ""
+        # The indentation of the list, if the text ends in it and so can be continued.
+        self._indent: str | None = None
+        self.entries: list[Entry] = []
+        self.by_student: dict[str, list[Entry]] = {}
+
+    def refresh(self) -> set[str]:
+        """Read what is on disk. Gives the keys of the students whose entries may have changed."""
+        data = read_bytes(self.path) if self.path.exists() else b""
+        if data == self._data:
+            return set()
+        changed = self._take(read_text(self.path) if data else "")
+        self._data = data
+        return changed
+
+    def append(self, entries: Sequence[Entry]) -> None:
+        """Add to the end, on disk. The caller holds the lock, and refreshes before and after."""
+        if self._indent is None:
+            text = self._with_new_list(entries)
+        else:
+            text = self._text + _as_yaml(entries, self._indent)
+        write_atomically(self.path, text, through_link=True, durable=True)
+
+    def _take(self, text: str) -> set[str]:
+        changed = set()
+        if (new := self._added_entries(text)) is None:
+            items, indent = _parse(text, self.path)
+            new = list(map(self._read_entry, items))
+            changed = set(self.by_student)
+            self.entries, self.by_student, self._indent = [], {}, indent
+        self._text = text
+        self.entries += new
+        for entry in new:
+            self.by_student.setdefault(entry.student, []).append(entry)
+        return changed | {entry.student for entry in new}
+
+    def _added_entries(self, text: str) -> list[Entry] | None:
+        """The new entries, if the text only continues the list that was read before."""
+        if self._indent is None or not text.startswith(f"{self._text}{self._indent}- "):
+            return None
+        # Empty lines stand in for the old text, so that the new keeps its line numbers.
+        end = "\n" * self._text.count("\n") + text[len(self._text) :]
+        with suppress(SpecError):  # The whole file gives the truer message.
+            added = parse_yaml(end, str(self.path), "decisions")
+            if _open_indent(added, end) == self._indent:
+                return list(map(self._read_entry, added.items()))
+        return None
+
+    def _with_new_list(self, entries: Sequence[Entry]) -> str:
+        """The text with the entries added, where it does not yet end in a list of them."""
+        text = re.sub(r"(?m)^(decisions:) *\[ *\]", r"\1", self._text)
+        if text and not text.endswith("\n"):
+            text += "\n"
+        if parse_yaml(text, str(self.path), "the file").is_empty:
+            text += _HEADING
+        elif not re.search(r"(?m)^ *decisions:", text):
+            text += "decisions:\n"
+        first = re.search(r"(?m)^( *)-\s", text)
+        text += _as_yaml(entries, first[1] if first else "  ")
+        with suppress(SpecError):
+            if len(_parse(text, self.path)[0]) == len(self.entries) + len(entries):
+                return text
+        raise UsageError(
+            f"Cannot add to {self.path}. "
+            "Put `decisions:` last in it, with each entry starting with `- `."
+        )
+
+    def _read_entry(self, node: Node) -> Entry:
+        fields = node.fields(ENTRY_KEYS, required=("student",))
+
+        def text(key: str) -> str:
+            return fields[key].text().strip() if key in fields else ""
+
+        student, content = text("student"), text("content").lower()
+        if content != ANY_CONTENT and not re.fullmatch("[0-9a-f]{12}", content):
+            raise fields.get("content", node).error(
+                f"The entry for {student} does not say which submission it is about.",
+                f"Write `content: {self._contents.get(student) or '...'}` for the present one, "
+                f"or `content: {ANY_CONTENT}`.",
+            )
+        decision = _read_decision(fields, self._rubric)
+        if both := decision.disagreements(decision):
+            raise node.error(
+                f"This entry both charges and waives {both[0]}.", "Remove one of them."
+            )
+        return Entry(
+            student=student,
+            content=content,
+            decision=decision,
+            undo=text("undo"),
+            by=text("by"),
+            at=text("at"),
+            id=text("id") or digest(student, content, text("by"), repr(_given(decision)))[:10],
+            position=node.line,
+        )
 
 
-def _text_of(path: Path) -> str:
-    return read_text(path) if path.exists() else ""
-
-
-def _items(text: str, path: Path) -> list[Node]:
+def _parse(text: str, path: Path) -> tuple[list[Node], str | None]:
+    """The items of the whole file, and their indentation if more can follow them."""
     top = parse_yaml(text, str(path), "the file")
     if top.is_empty:
-        return []
+        return [], None
     check_format(top, FORMAT)
     fields = top.fields(("format", "decisions"), required=("format",))
-    return fields["decisions"].items() if "decisions" in fields else []
+    if "decisions" not in fields:
+        return [], None
+    return fields["decisions"].items(), _open_indent(fields["decisions"], text)
 
 
-def _read_entry(node: Node, rubric: Rubric, contents: Mapping[str, str]) -> Entry:
-    fields = node.fields(ENTRY_KEYS, required=("student",))
-    student = fields["student"].text().strip()
-    content = fields["content"].text().strip().lower() if "content" in fields else ""
-    if content != ANY_CONTENT and not re.fullmatch("[0-9a-f]{12}", content):
-        raise fields.get("content", node).error(
-            f"The entry for {student} does not say which submission it is about.",
-            f"Write `content: {contents.get(student) or '...'}` for the present one, "
-            f"or `content: {ANY_CONTENT}`.",
-        )
-    decision = _read_decision(fields, rubric)
-    if both := decision.disagreements(decision):
-        raise node.error(f"This entry both charges and waives {both[0]}.", "Remove one of them.")
-    by = fields["by"].text() if "by" in fields else ""
-    return Entry(student=student, content=content, decision=decision, by=by, line=node.line)
+def _open_indent(items: Node, text: str) -> str | None:
+    """The indentation of a list of `- ` items that runs to the end of the text, or else None."""
+    start, end = items.span
+    indent = text[text.rfind("\n", 0, start) + 1 : start]
+    is_open = items.is_list and text[start : start + 1] == "-" and not text[end:].strip()
+    return indent if is_open and text.endswith("\n") and not indent.strip(" ") else None
 
 
 def _read_decision(fields: Mapping[str, Node], rubric: Rubric) -> Decision:
     def codes(key: str) -> tuple[str, ...]:
         return fields[key].choices(rubric.codes) if key in fields else ()
 
+    for key, needed in (("file", "line"), ("line", "comment")):
+        if key in fields and needed not in fields:
+            raise fields[key].error(
+                f"This entry has `{key}` and no `{needed}`.",
+                "A comment on the source has `comment` and `line`, and may have `file`.",
+            )
     return Decision(
         confirm=codes("confirm"),
         waive=codes("waive"),
@@ -148,59 +264,62 @@ def _read_decision(fields: Mapping[str, Node], rubric: Rubric) -> Decision:
         award=fields["award"].choices(rubric.extras) if "award" in fields else (),
         deduct=fields["deduct"].number() if "deduct" in fields else None,
         days_late=_days(fields["days late"]) if "days late" in fields else None,
+        marks=_marks(fields["marks"], rubric) if "marks" in fields else {},
+        score=fields["score"].number() if "score" in fields else None,
         comment=fields["comment"].text().strip() if "comment" in fields else "",
+        file=fields["file"].text() if "file" in fields else "",
+        line=fields["line"].whole_number() if "line" in fields else None,
+        answers=fields["answers"].texts() if "answers" in fields else None,
         checked=fields["checked"].texts() if "checked" in fields else (),
     )
 
 
 def _days(node: Node) -> int:
-    if (days := node.whole_number()) > 9999:
+    if (days := node.whole_number()) > MOST_DAYS_LATE:
         raise node.error(f"Nothing is {days} days late.", "Write a number of days.")
     return days
 
 
-def add_decisions(path: Path, entries: Sequence[Entry]) -> None:
-    """Append as text, so that the comments and layout of people's own edits stay."""
-    added = "".join(map(_as_yaml, entries))
-    while True:
-        before = _text_of(path)
-        after = _appended(before, added, len(entries), path)
-        # Another grader may have added theirs while we parsed.
-        if _text_of(path) == before:
-            write_atomically(path, after)
-            return
-
-
-def _appended(before: str, added: str, count: int, path: Path) -> str:
-    had = len(_items(before, path))
-    text = re.sub(r"(?m)^(decisions:) *\[ *\]", r"\1", before)
-    if text and not text.endswith("\n"):
-        text += "\n"
-    if parse_yaml(text, str(path), "the file").is_empty:
-        text += _HEADING
-    elif not had and "decisions:" not in text:
-        text += "decisions:\n"
-    first = re.search(r"(?m)^( *)-\s", text)
-    after = text + textwrap.indent(added, first[1] if first else "  ")
-    try:
-        if len(_items(after, path)) == had + count:
-            return after
-    except SpecError:
-        pass
-    raise UsageError(
-        f"Cannot add to {path}. Put `decisions:` last in it, with each entry starting with `- `."
-    )
-
-
-def _as_yaml(entry: Entry) -> str:
-    lines = []
-    values = (entry.student, entry.content, *entry.decision, entry.by)
-    for key, value in zip(ENTRY_KEYS, values, strict=True):
-        if value not in (None, "", ()):
-            is_list = isinstance(value, tuple)
-            lines.append(
-                yaml.safe_dump(
-                    {key: value}, default_flow_style=None if is_list else False, allow_unicode=True
-                )
+def _marks(node: Node, rubric: Rubric) -> dict[str, float]:
+    marks = {}
+    for name, mark in node.fields(rubric.by_hand).items():
+        marks[name], most = mark.number(), rubric.by_hand[name].points
+        if marks[name] > most:
+            raise mark.error(
+                f"'{name}' is marked out of {amount(most)}, so it cannot be {mark.text()}.",
+                f"Write a number from 0 to {amount(most)}.",
             )
-    return "- " + textwrap.indent("".join(lines), "  ")[2:]
+    return marks
+
+
+def _given(decision: Decision) -> dict[str, object]:
+    """The fields that are set, by their keys in the file."""
+    fields = zip(_DECISION_KEYS, decision, Decision(), strict=True)
+    return {key: value for key, value, default in fields if value != default}
+
+
+def _as_yaml(entries: Iterable[Entry], indent: str) -> str:
+    lines = []
+    for entry in entries:
+        fields = {"student": entry.student, "content": entry.content, **_given(entry.decision)}
+        signature = {"undo": entry.undo, "by": entry.by, "at": entry.at, "id": entry.id}
+        fields |= {key: value for key, value in signature.items() if value}
+        for number, (key, value) in enumerate(fields.items()):
+            lines.append(f"{indent}{' ' if number else '-'} {key}: {_on_one_line(value)}\n")
+    return "".join(lines)
+
+
+def _on_one_line(value: object) -> str:
+    """The value as YAML. A line break in a text is escaped, so it disturbs no indentation."""
+    if isinstance(value, float | int):
+        return f"{value:.15g}"
+    if isinstance(value, Mapping):
+        pairs = (f"{_on_one_line(key)}: {_on_one_line(each)}" for key, each in value.items())
+        return "{" + ", ".join(pairs) + "}"
+    if isinstance(value, tuple | list):
+        return "[" + ", ".join(map(_on_one_line, value)) + "]"
+    style = None if str(value).isprintable() else '"'
+    in_a_list = yaml.safe_dump(
+        [value], default_style=style, default_flow_style=True, allow_unicode=True, width=math.inf
+    )
+    return in_a_list.strip()[1:-1]

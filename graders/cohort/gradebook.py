@@ -1,86 +1,158 @@
-"""Filling in the teacher's own Canvas export or Moodle worksheet. Only one column changes."""
+"""Filling in the teacher's own Canvas export or Moodle worksheet.
+
+Only the column of grades changes, and Moodle's column of comments. Neither a column nor a row is
+ever guessed, since a wrong one would overwrite another assignment's or another student's grade.
+"""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from graders.cohort.handback import COMMENT_START
 from graders.cohort.importing.handin import Platform
 from graders.cohort.importing.matching import Directory
 from graders.cohort.importing.roster import POINTS_ROW, Roster, column_of, names_people
-from graders.cohort.importing.sheets import Record
+from graders.cohort.importing.sheets import Record, without_formulas
 from graders.cohort.importing.students import Student
 from graders.errors import UsageError, suggest
+from graders.report.overview import Grade
 from graders.spec.model import Spec
 from graders.text import amount, counted, first_few, listed, squashed
 
-_CANVAS_TOTALS = re.compile(r"(?i)(?:current|final|override) (?:score|points|grade|status)$")
+# A total may end in a grading period. An assignment ends in its number.
+_CANVAS_TOTAL = re.compile(
+    r"(?i)(?:current|final|override) (?:score|points|grade|status)(?: \((?!\d+\)$).*\))?$"
+)
 _CANVAS_NUMBER = re.compile(r"\s*\(\d+\)$")
 _MOST_NAMED = 12
+# For each thing to tell, the students whom it is about.
+_Remarks = dict[str, list[str]]
+
+
+class GradebookRow(NamedTuple):
+    """What a student's row should get. Without a score, it stays as it was."""
+
+    student: Student
+    score: float | None
+    comment: str = ""
 
 
 class Filled(NamedTuple):
+    """The filled file, a line that says what went into it, and what to check."""
+
     data: bytes
     summary: str
     warnings: list[str]
 
 
 def grade_column(book: Roster, spec: Spec, wanted: str) -> int:
-    """The column that `--column` names, or else the only one that can be meant."""
+    """The column that `--column` names, or else the one that bears the assignment's title."""
     sheet = book.sheet
     if not book.platform:
         raise UsageError(
             f"{sheet.path} is neither a Canvas gradebook export nor a Moodle grading worksheet. "
             "Give the file as it was downloaded; for other gradebooks, import grades.csv."
         )
-    titles = {
-        column: title
-        for column, title in enumerate(sheet.header.cells)
-        if title and not names_people(title) and not _CANVAS_TOTALS.search(title)
+    headings = {
+        column: heading
+        for column, heading in enumerate(sheet.header.cells)
+        if heading and not names_people(heading) and not _is_total(book, column)
     }
-    bare = {column: squashed(_CANVAS_NUMBER.sub("", title)) for column, title in titles.items()}
+    titles = {column: _CANVAS_NUMBER.sub("", heading) for column, heading in headings.items()}
     if wanted:
-        fitting = [n for n in titles if squashed(wanted) in (bare[n], squashed(titles[n]))]
+        fitting = _titled(wanted, headings) or _titled(wanted, titles)
     elif book.platform == Platform.MOODLE:
-        fitting = [column for column in titles if bare[column] == "grade"]
+        fitting = _titled("Grade", titles)
     else:
-        names = (squashed(spec.name), squashed(spec.title))
-        fitting = [column for column in titles if any(name in bare[column] for name in names)]
-        fitting = list(titles) if len(titles) == 1 else fitting
+        fitting = _titled(spec.title, titles) or _titled(spec.name, titles)
+        fitting = fitting or _labelled(spec, titles) or _only_place(book, spec, titles)
     if len(fitting) == 1:
         return fitting[0]
-    problem = f"has no one column '{wanted}'" if wanted else "has no one column for these grades"
-    raise UsageError(
-        f"{sheet.path} {problem}. Name it with --column. {suggest(wanted, titles.values())}"
+    # The nearest title is just the kind of guess that must not be made, so all are offered.
+    choices = suggest("", headings.values())
+    title = wanted or ("Grade" if book.platform == Platform.MOODLE else spec.title)
+    raise UsageError(f"{sheet.path} has no one column '{title}'. Name it with --column. {choices}")
+
+
+def _is_total(book: Roster, column: int) -> bool:
+    if book.platform != Platform.CANVAS:
+        return False
+    is_read_only = "readonly" in squashed(_maximum_cell(book, book.sheet.header, column))
+    return is_read_only or bool(_CANVAS_TOTAL.search(book.sheet.header.cells[column]))
+
+
+def _words(title: str) -> list[str]:
+    """The title without its style: `lab_1` is `Lab 1`, but `Lab 1.0` is not `Lab 10`."""
+    return re.findall(r"\d+(?:[.,]\d+)*|[^\W\d_]+|[+#]", title.casefold())
+
+
+def _titled(wanted: str, titles: dict[int, str]) -> list[int]:
+    exact = [column for column, title in titles.items() if title == wanted]
+    return exact or [column for column, title in titles.items() if _words(title) == _words(wanted)]
+
+
+def _labelled(spec: Spec, titles: dict[int, str]) -> list[int]:
+    """The columns titled like `Project 4 Maze` or `Lab 1: Loops`, for a spec `Maze` or `Lab 1`."""
+    names = [_words(spec.title), _words(spec.name)]
+
+    def parts(title: str) -> list[str]:
+        return [*re.split(r":| [-\u2013\u2014] ", title), re.sub(r"^[^\W\d]+ ?\d+\b", "", title)]
+
+    return [
+        column
+        for column, title in titles.items()
+        if any(words in names for words in map(_words, parts(title)) if words)
+    ]
+
+
+def _only_place(book: Roster, spec: Spec, titles: dict[int, str]) -> list[int]:
+    """An export of one assignment leaves no choice, unless it is graded or is another number."""
+    if len(titles) != 1:
+        return []
+    ((column, title),) = titles.items()
+    people = {person.line for person in book.people}
+    is_graded = any(
+        _number(r.cell(column)) is not None for r in book.sheet.rows if r.line in people
     )
+    both_numbered = re.search(r"\d", title) and re.search(r"\d", spec.title)
+    return [] if is_graded or both_numbered else [column]
 
 
-def fill(
-    book: Roster, column: int, points: float, scores: Iterable[tuple[Student, float | None]]
-) -> Filled:
-    """A student whose row is in doubt is left out, and named."""
-    remarks: dict[str, list[str]] = defaultdict(list)
-    rows = {row.line: row for row in book.sheet.rows}
-    decimal_comma = _has_decimal_commas(book, column)
-    values, scales = {}, set()
-    for line, (name, score) in _claims(book, scores, remarks).items():
-        most = _maximum(book, rows[line], column) or points
+def fill(book: Roster, column: int, points: float, students: Iterable[GradebookRow]) -> Filled:
+    """The gradebook with these scores. A student whose row is in doubt is left out, and named."""
+    remarks: _Remarks = defaultdict(list)
+    records = {row.line: row for row in book.sheet.rows}
+    drafts = {person.line for person in book.people if person.is_draft}
+    decimal_mark = "," if _has_decimal_commas(book, column) else "."
+    comments = _comment_column(book)
+    values: dict[int, dict[int, str]] = {}
+    scales = set()
+    for line, (student, score, comment) in _claims(book, students, remarks).items():
+        assert score is not None
+        row = records[line]
+        most = _maximum(book, row, column) or points
         scales.add(most)
-        scaled, held = round(score * most / points, 2), rows[line].cell(column)
-        if held.upper() == "EX":
-            remarks["Excused, so left as it was"].append(name)
+        if row.cell(column).upper() == "EX":
+            remarks["Excused, so left as it was"].append(student.name)
             continue
-        if book.platform == Platform.MOODLE and scaled > most:
-            remarks["Cut to the maximum, since Moodle skips a grade above it"].append(name)
-            scaled = most
-        if book.platform == Platform.MOODLE and not scaled:
-            remarks["Moodle may skip a zero, so check after the upload"].append(name)
-        if rows[line].cell(column_of(book.sheet, "gradecanbechanged")).lower() == "no":
-            remarks["Locked in Moodle, which will skip the grade"].append(name)
-        if held not in ("", "-") and _number(held) != scaled:
-            remarks["Another grade was there, and is replaced"].append(name)
-        values[line] = amount(scaled).replace(".", "," if decimal_comma else ".")
+        scaled = round(score * most / points, 2)
+        said = list(_moodle_remarks(book, row, scaled, most))
+        if book.platform == Platform.MOODLE:
+            scaled = min(scaled, most)
+        if row.cell(column) not in ("", "-") and _number(row.cell(column)) != scaled:
+            said.append("Another grade was there, and is replaced")
+        if line in drafts:
+            said.append("Filled in, but Moodle has the work as a draft that was not submitted")
+        values[line] = {column: amount(scaled).replace(".", decimal_mark)}
+        if comments is not None and comment:
+            if _is_ours_to_replace(row.cell(comments)):
+                values[line][comments] = without_formulas(comment)
+            else:
+                said.append("A teacher's feedback comment was there, and is kept")
+        for remark in said:
+            remarks[remark].append(student.name)
     title = book.sheet.header.cells[column]
     summary = f"{counted(len(values), 'grade')} in '{title}', for {book.platform}"
     if others := [amount(most) for most in sorted(scales - {points})]:
@@ -88,29 +160,73 @@ def fill(
     warnings = [
         f"Gradebook: {what}: {first_few(names, _MOST_NAMED)}." for what, names in remarks.items()
     ]
-    return Filled(book.sheet.with_column(column, values), summary, warnings)
+    return Filled(data=book.sheet.with_cells(values), summary=summary, warnings=warnings)
+
+
+def not_final_warnings(rows: Sequence[GradebookRow], grades: Iterable[Grade]) -> Iterator[str]:
+    """Warnings that name every row which is not final, by what it waits for."""
+    by_key = {grade.key: grade for grade in grades}
+    groups: _Remarks = defaultdict(list)
+    for student, score, _ in rows:
+        if not (grade := by_key[student.key]).is_final:
+            cell = "left as it was" if score is None else "filled in for now"
+            groups[f"{cell} ({', '.join(grade.review) or grade.status})"].append(student.name)
+    for what, names in sorted(groups.items()):
+        yield f"Gradebook: Not final, and {what}: {'; '.join(names)}."
+
+
+def _moodle_remarks(book: Roster, row: Record, grade: float, most: float) -> Iterator[str]:
+    if book.platform != Platform.MOODLE:
+        return
+    if grade > most:
+        yield "Cut to the maximum, since Moodle skips a grade above it"
+    if not grade:
+        yield "Moodle may skip a zero, so check after the upload"
+    if row.cell(column_of(book.sheet, "gradecanbechanged")).lower() == "no":
+        yield "Locked in Moodle, which will skip the grade"
+
+
+def _comment_column(book: Roster) -> int | None:
+    """Moodle's `Feedback comments`. Many translations keep the first word."""
+    headings = enumerate(book.sheet.header.cells)
+    found = [column for column, heading in headings if "feedback" in heading.casefold()]
+    return found[0] if book.platform == Platform.MOODLE and len(found) == 1 else None
+
+
+def _is_ours_to_replace(comment: str) -> bool:
+    return not comment or bool(re.match(rf"(<p>)?{COMMENT_START}[\d.]+ / [\d.]+", comment))
 
 
 def _claims(
-    book: Roster, scores: Iterable[tuple[Student, float | None]], remarks: dict[str, list[str]]
-) -> dict[int, tuple[str, float]]:
-    """By line, the one student whom each row belongs to."""
+    book: Roster, students: Iterable[GradebookRow], remarks: _Remarks
+) -> dict[int, GradebookRow]:
+    """By line, the one student whom each row belongs to, where that student has a score."""
     directory = Directory(book)
     claims = defaultdict(list)
-    for student, score in scores:
-        people, doubt = directory.match(student.who)
-        if doubt and score is not None:
+    for each in students:
+        people, doubt = directory.match(each.student.who)
+        if doubt and each.score is not None:
             what = "Filled in, but check it" if people else "Not filled in"
-            remarks[f"{what}. {doubt.rstrip('.')}"].append(student.name)
+            remarks[f"{what}. {doubt.rstrip('.')}"].append(each.student.name)
         for person in people:
-            claims[person.line].append((student.name, score))
+            claims[person.line].append(each)
     sole = {}
-    for line, ((name, score), *rivals) in claims.items():
+    for line, (first, *rivals) in claims.items():
         if rivals:
-            remarks["Not filled in, as several submissions fit the one row"].append(name)
-        elif score is not None:
-            sole[line] = name, score
+            remarks["Not filled in, as several submissions fit the one row"].append(
+                first.student.name
+            )
+        elif first.score is not None:
+            sole[line] = first
     return sole
+
+
+def check_maximum(book: Roster, column: int) -> None:
+    """Raises UsageError unless the column is graded in points."""
+    people = {person.line for person in book.people}
+    for row in book.sheet.rows:
+        if row.line in people:
+            _maximum(book, row, column)
 
 
 def _maximum_cell(book: Roster, row: Record, column: int) -> str:

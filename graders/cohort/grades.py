@@ -2,18 +2,17 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable
 
+from graders.cohort.decisions import Decision
 from graders.cohort.fingerprints import code_fingerprint, digest
+from graders.cohort.importing.sheets import without_formulas
 from graders.cohort.importing.students import Student
 from graders.cohort.mistakes import as_mistake
 from graders.cohort.scoring import ScoredStudent
 from graders.report.overview import Grade, Status
 from graders.text import amount, printable
 
-# A spreadsheet that expects semicolons starts a new cell at each, whatever the quotes say.
-_FORMULA = re.compile(r"""(^|;)(?=[ "]*[-=+@\uff0b\uff0d\uff1d\uff20])""")
 COLUMNS = (
     "student",
     "id",
@@ -34,6 +33,9 @@ COLUMNS = (
     "submission",
     "key",
     "content",
+    "final",
+    "marks",
+    "decided by",
 )
 
 
@@ -70,7 +72,9 @@ def scored_row(scored: ScoredStudent) -> Grade:
     late = [term.label for term in decisions.adjustments if term.label.endswith(" late")]
     if student.marked_late:
         late.append("marked late")
-    decided = (decisions.confirm, decisions.waive, decisions.add, decisions.award)
+    decided = [decisions.confirm, decisions.waive, decisions.add, decisions.award]
+    if by_hand := Decision(marks=decisions.marks, score=decisions.score).summary:
+        decided.append(frozenset([by_hand]))
     grade = _unscored(student)._replace(
         status=Status.UNGRADED if report.score is None else Status.GRADED,
         score=report.score,
@@ -87,6 +91,9 @@ def scored_row(scored: ScoredStudent) -> Grade:
         comment=report.comment,
         terms=terms | {label: round(points, 2) for label, points in report.additions},
         causes=causes,
+        marks=decisions.marks,
+        score_is_set=report.score_is_set,
+        history=scored.ruling.history,
         decided="/".join(" ".join(sorted(each)) for each in decided),
     )
     return grade._replace(stamp=digest(code_fingerprint("report", "score"), repr((grade, report))))
@@ -102,7 +109,13 @@ def as_csv(grades: Iterable[Grade]) -> str:
 
 
 def _cell(grade: Grade, column: str) -> str:
-    value = grade.name if column == "student" else getattr(grade, column)
+    worded = {
+        "student": grade.name,
+        "final": "yes" if grade.is_final else "no",
+        "marks": ", ".join(f"{item} {amount(points)}" for item, points in grade.marks.items()),
+        "decided by": ", ".join(grade.graders),
+    }
+    value = worded[column] if column in worded else getattr(grade, column)
     if isinstance(value, tuple):
         return (", " if column == "review" else " ").join(value)
     if isinstance(value, int | float):
@@ -111,4 +124,4 @@ def _cell(grade: Grade, column: str) -> str:
 
 
 def _inert(text: str) -> str:
-    return _FORMULA.sub(r"\1'", " ".join(printable(text).split()))
+    return without_formulas(" ".join(printable(text).split()))

@@ -1,20 +1,23 @@
 """`grade class`, up to the point where every submission has a stored run."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from graders.cohort.fingerprints import content_of, digest
-from graders.cohort.importing.handin import Handin, read_handin
+from graders.cohort.importing.handin import read_handin
 from graders.cohort.importing.platforms import ClassDownload
 from graders.cohort.importing.students import Student
+from graders.cohort.scoring import ClassScorer
+from graders.cohort.sources import write_sources
 from graders.cohort.store import Store
 from graders.errors import UsageError
 from graders.intake.recognise import OR_PATH, recognise
 from graders.intake.upload import Upload
 from graders.results import Assessment
+from graders.score.rubric import score
 from graders.spec.catalog import available_specs
 from graders.text import listed
 from graders.workers.pool import assess_all
@@ -44,54 +47,88 @@ def recognise_class(intake: ClassDownload, source: Path) -> Path:
     raise UsageError(f"{problem}. Add --spec with one of: {', '.join(names or specs)}{OR_PATH}")
 
 
-class ClassRunner(NamedTuple):
-    """Assesses the submissions of a download that have no stored run yet."""
+class Pending(NamedTuple):
+    """A run to make. It has every case if a skipped one has come to matter, as after a waiver."""
 
-    intake: ClassDownload
-    setup: Setup
-    # Of the spec, the options and the grader.
-    fingerprint: str
-    store: Store
+    student: Student
+    every_case: bool
 
-    def identified(self, students: Sequence[Student]) -> tuple[Student, ...]:
-        """The students, with the fingerprints of their files and of the run that they need."""
-        return tuple(
-            self._read(each, handin)[0] if handin else each for each, handin in self._of(students)
-        )
 
-    def pending(self, students: Sequence[Student]) -> list[Student]:
-        """One student for each run that is not stored yet."""
-        runs = {student.run: student for student in students if student.run}
-        return [student for run, student in runs.items() if not self.store.is_done(run)]
+class ClassRunner:
+    """Assesses those submissions of a download whose stored runs are absent or not enough."""
 
-    def run(self, pending: Sequence[Student], workers: int, advance: Callable[[], None]) -> None:
-        """Each outcome is stored as it comes, which is all that resuming needs."""
+    def __init__(self, intake: ClassDownload, setup: Setup, fingerprint: str, store: Store) -> None:
+        """`fingerprint` is that of the spec, the options and the grader."""
+        self.intake, self.setup, self.fingerprint, self.store = intake, setup, fingerprint, store
+        self._handins = {handin.label: handin for handin in intake.handins}
+        self.warnings: list[str] = []
 
-        def keep(run: str, outcome: JobResult) -> None:
-            self.store.keep(run, outcome)
+    def identified(self, student: Student, keep_sources: bool) -> Student:
+        """The student, with the fingerprints of their files and of the run that they need."""
+        if not student.submission:
+            return student
+        student, upload = self._read(student)
+        if keep_sources:
+            files = upload.files if isinstance(upload, Upload) else {}
+            try:
+                write_sources(self.store.sources / student.key, files)
+            except OSError as error:
+                self.warnings.append(f"sources/{student.key} is not whole: {error.strerror}.")
+        return student
+
+    def with_answers(self, student: Student, scorer: ClassScorer) -> Student:
+        """The identified student, with the run that a grader's opening answers call for."""
+        answers = scorer.ruling(student).standing.answers if student.submission else None
+        return self._read(student._replace(answers=answers))[0] if answers else student
+
+    def pending(self, students: Iterable[Student], scorer: ClassScorer) -> list[Pending]:
+        """The runs that these students still need. A group's members share one."""
+        runs: dict[str, Pending] = {}
+        for student in students:
+            if (assessment := self.store.finished(student.run)) is None:
+                runs[student.run] = Pending(student, every_case=False)
+            elif any(case.not_run for case in assessment.cases):
+                decisions = scorer.ruling(student).decisions
+                if score(self.setup.spec, assessment, decisions).awaited:
+                    runs[student.run] = Pending(student, every_case=True)
+        return list(runs.values())
+
+    def run(self, pending: Sequence[Pending], workers: int, advance: Callable[[], None]) -> None:
+        """Assess them. Each result is stored as it comes, which is all that resuming needs."""
+        by_run = {each.student.run: each for each in pending}
+
+        def keep(run: str, result: JobResult) -> None:
+            student, every_case = by_run[run]
+            if every_case and result.retry:  # The stored run says more than this one.
+                reason = result.assessment.ungraded
+                self.warnings.append(f"{student.name}'s skipped cases could not run. {reason}")
+            else:
+                self.store.keep(run, result)
             advance()
 
         def jobs() -> Iterator[Job]:
-            for student, handin in self._of(pending):
-                assert handin
-                now, upload = self._read(student, handin)
+            for student, every_case in pending:
+                now, upload = self._read(student)
                 if now.run != student.run:
                     upload = "The files changed during grading. Run the command again."
                 if isinstance(upload, Upload):
-                    yield Job(run=student.run, upload=upload, student=student.signature)
+                    yield Job(
+                        run=student.run,
+                        upload=upload,
+                        student=student.signature,
+                        answers=student.answers,
+                        run_every_case=every_case,
+                    )
                 else:
-                    refusal = Assessment(handin.label, ungraded=upload)
+                    refusal = Assessment(student.submission, ungraded=upload)
                     keep(student.run, JobResult(refusal, retry=now.run != student.run))
 
         workers = min(workers, len(pending))
-        assess_all(self.setup, jobs(), workers, lambda job, outcome: keep(job.run, outcome))
+        assess_all(self.setup, jobs(), workers, lambda job, result: keep(job.run, result))
 
-    def _of(self, students: Sequence[Student]) -> Iterator[tuple[Student, Handin | None]]:
-        handins = {handin.label: handin for handin in self.intake.handins}
-        return ((student, handins.get(student.submission)) for student in students)
-
-    def _read(self, student: Student, handin: Handin) -> tuple[Student, Upload | str]:
+    def _read(self, student: Student) -> tuple[Student, Upload | str]:
         """The student with fingerprints, and the upload or else why it cannot be read."""
+        handin = self._handins[student.submission]
         upload: Upload | str
         try:
             upload = read_handin(self.intake.download, handin, self.setup.spec.signature.submit)
@@ -101,5 +138,7 @@ class ClassRunner(NamedTuple):
             known = isinstance(error, UsageError)
             upload = str(error) if known else f"It cannot be read ({error!r}). Ask for it again."
             content, parts = digest(upload)[:12], [upload]
+        if student.answers:
+            parts.append(repr(student.answers))
         run = digest(self.fingerprint, handin.label, student.signature, *parts)
         return student._replace(content=content, run=run), upload

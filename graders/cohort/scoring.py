@@ -4,9 +4,10 @@ Reports are made one at a time, so that a class of any size fits in memory.
 """
 
 from collections.abc import Iterator
+from datetime import timezone
 from typing import NamedTuple
 
-from graders.cohort.decisions import read_decisions
+from graders.cohort.decisions import Decision, DecisionsFile
 from graders.cohort.importing.students import Student
 from graders.cohort.ranking import standings
 from graders.cohort.rulings import Ruling, Topic, TopicKind, ruling_on
@@ -33,6 +34,11 @@ class ScoredStudent(NamedTuple):
         """The doubts about this row that a grader should know of."""
         return (*self.student.flags, *self.ruling.flags)
 
+    @property
+    def is_partial(self) -> bool:
+        """Whether the score lacks a mark or a run, and so must stay out of the gradebook."""
+        return not all(topic.can_be_kept for topic in self.topics)
+
 
 class ClassScorer:
     """Scores the students of one course. It reads the results folder, and runs nothing."""
@@ -40,10 +46,9 @@ class ClassScorer:
     def __init__(self, spec: Spec, course: Course, store: Store) -> None:
         self.spec, self.course, self.store = spec, course, store
         self.handed_in = [student for student in course.students if student.submission]
-        self.reread_decisions()
-
-    def reread_decisions(self) -> None:
-        self._entries = read_decisions(self.store.decisions, self.spec.rubric, self.course.students)
+        contents = {student.key: student.content for student in self.handed_in}
+        self.decisions = DecisionsFile(store.decisions, spec.rubric, contents)
+        self.decisions.refresh()
 
     def standings(self) -> Standings | None:
         if self.spec.ranking is None:
@@ -51,46 +56,59 @@ class ClassScorer:
         scored = ((student, self.score(student).report) for student in self.handed_in)
         return standings(self.spec.ranking, scored)
 
+    def ruling(self, student: Student) -> Ruling:
+        entries = self.decisions.by_student.get(student.key, [])
+        return ruling_on(student, entries, self.spec.late, self.course.confirm)
+
     def score(self, student: Student, standing: Standing | None = None) -> ScoredStudent:
-        entries = self._entries.get(student.key, [])
-        ruling = ruling_on(student, entries, self.spec.late, self.course.confirm)
+        ruling = self.ruling(student)
         decisions = ruling.decisions
         if standing and standing.bonus:
             bonus = Term(f"place {standing.place}", standing.bonus)
             decisions = decisions._replace(adjustments=(*decisions.adjustments, bonus))
         report = score(self.spec, self.store.assessment(student.run), decisions)
-        topics = self._topics(student, report, ruling)
-        return ScoredStudent(
-            student=student, report=report, ruling=ruling, topics=topics, standing=standing
-        )
-
-    def _topics(self, student: Student, report: Report, ruling: Ruling) -> tuple[Topic, ...]:
-        if report.score is None:
-            return ()
-        topics = [Topic(TopicKind.PROPOSAL, code) for code in report.proposed]
-        topics += [Topic(TopicKind.INCONCLUSIVE, case.name) for case in report.inconclusive]
-        if is_wiped_out(report):
-            topics.append(Topic(TopicKind.ZERO))
-        is_timed = student.time or ruling.standing.days_late is not None
-        if self.spec.late and student.marked_late and not is_timed:
-            topics.append(Topic(TopicKind.LATENESS))
-        topics = [topic for topic in topics if topic.label not in ruling.standing.checked]
+        topics = [
+            topic
+            for topic in self._topics(student, report, ruling.standing)
+            if not (topic.can_be_kept and topic.label in ruling.standing.checked)
+        ]
         if ruling.outdated:
             topics.insert(0, Topic(TopicKind.RESUBMISSION))
-        return tuple(topics)
+        return ScoredStudent(
+            student=student, report=report, ruling=ruling, topics=tuple(topics), standing=standing
+        )
+
+    def _topics(self, student: Student, report: Report, decided: Decision) -> Iterator[Topic]:
+        if report.score_is_set:
+            return
+        if report.score is None:
+            yield Topic(TopicKind.UNGRADED)
+            return
+        yield from (Topic(TopicKind.PROPOSAL, code) for code in report.proposed)
+        needs_answers = (decided.answers or ()) != student.answers
+        if not needs_answers:
+            yield from (Topic(TopicKind.INCONCLUSIVE, case.name) for case in report.inconclusive)
+        if is_wiped_out(report):
+            yield Topic(TopicKind.ZERO)
+        is_timed = student.time or decided.days_late is not None
+        if self.spec.late and student.marked_late and not is_timed:
+            yield Topic(TopicKind.LATENESS)
+        yield from (Topic(TopicKind.MARK, mark.name) for mark in report.unmarked)
+        if report.awaited or needs_answers:
+            yield Topic(TopicKind.RUN_AGAIN)
 
     def warnings(self) -> Iterator[str]:
-        """Warnings about decisions and a late policy that have less effect than they seem to."""
+        """Warnings about decisions, and a late policy, that do less than they seem to."""
         keys = {student.key for student in self.handed_in}
-        for key, entries in self._entries.items():
+        for key, entries in self.decisions.by_student.items():
             if key not in keys:
                 hint = suggest(key, keys)
                 yield (
-                    f"decisions.yaml:{entries[0].line}: There is no submission from '{key}', so "
-                    f"this entry does not count. {hint if hint.startswith('Did') else ''}"
+                    f"decisions.yaml:{entries[0].position}: There is no submission from '{key}', "
+                    f"so this entry does not count. {hint if hint.startswith('Did') else ''}"
                 ).strip()
         if (late := self.spec.late) is None:
-            if any(e.decision.days_late for entries in self._entries.values() for e in entries):
+            if any(entry.decision.days_late for entry in self.decisions.entries):
                 yield "The spec has no `late:`, so `days late` in decisions.yaml costs nothing."
             return
         names = [student.known_as for student in self.course.students]
@@ -100,6 +118,13 @@ class ClassScorer:
                     f"The extension for '{who}' fits {counted(count, 'student')}. "
                     "Name the student by the key in grades.csv."
                 )
+        local_times = any(each.time and not each.time.tzinfo for each in self.handed_in)
+        if local_times and isinstance(late.due.tzinfo, timezone):
+            yield (
+                "The download's times have no zone, so they are read at the deadline's offset, "
+                "which is an hour out once the clocks change. "
+                "Add the course's zone to `late:`, such as `zone: America/New_York`."
+            )
         if untimed := sum(student.time is None for student in self.handed_in):
             yield (
                 f"The download gives no time for {counted(untimed, 'submission')}, so lateness "

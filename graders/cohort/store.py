@@ -9,6 +9,7 @@ from typing import NamedTuple
 from graders.cohort.importing.handin import Platform
 from graders.cohort.importing.roster import Roster, read_roster
 from graders.cohort.importing.students import Student
+from graders.cohort.locks import Locks
 from graders.cohort.records import from_json, to_json
 from graders.errors import UsageError
 from graders.files import read_text, write_atomically
@@ -43,6 +44,14 @@ class Saved(NamedTuple):
     grades: tuple[Grade, ...] = ()
 
 
+class Pages(NamedTuple):
+    """A student's feedback as text and as a page, and the staff's page about them."""
+
+    text: Path
+    html: Path
+    staff: Path
+
+
 class Store:
     """The paths in a results folder, and the reading and writing of its state."""
 
@@ -52,6 +61,8 @@ class Store:
         self.decisions = folder / "decisions.yaml"
         self.table, self.index = folder / "grades.csv", folder / "index.html"
         self.gradebook = folder / "gradebook.csv"
+        self.feedback, self.sources = folder / "feedback.zip", folder / "sources"
+        self.locks = Locks(folder / STATE, self.decisions)
         self.blank_gradebook = folder / STATE / "gradebook.csv"
         # Present while the pages may be newer than the saved grades.
         self.unfinished = folder / STATE / "unfinished"
@@ -61,7 +72,7 @@ class Store:
     def check_is_ours(self) -> None:
         if self.folder.exists() and not self.folder.is_dir():
             raise UsageError(f"{self.folder} is a file. Give --out a folder.")
-        for path in (self.table, self.index, self.gradebook):
+        for path in (self.table, self.index, self.gradebook, self.feedback, self.sources):
             if path.exists() and not (self.folder / STATE).is_dir():
                 raise UsageError(
                     f"{path} would be overwritten, and {self.folder} is not a results folder. "
@@ -90,21 +101,31 @@ class Store:
             self._saved, to_json(Saved(format=FORMAT, course=course, grades=tuple(grades)))
         )
 
+    def class_version(self) -> object:
+        """A value that changes whenever the class list is saved."""
+        return _version(self._saved)
+
+    def run_version(self, run: str) -> object:
+        """A value that changes whenever the run is stored again."""
+        return _version(self._runs[-1] / f"{run}.json")
+
     def kept_gradebook(self) -> Roster | None:
         return read_roster(self.blank_gradebook) if self.blank_gradebook.exists() else None
 
-    def pages(self, key: str) -> tuple[Path, Path, Path]:
-        """The student's feedback as text and as a page, and the staff's page."""
-        feedback = self.folder / "reports"
-        return feedback / f"{key}.txt", feedback / f"{key}.html", self.folder / f"staff/{key}.html"
+    def pages(self, key: str) -> Pages:
+        return Pages(
+            text=self.folder / "reports" / f"{key}.txt",
+            html=self.folder / "reports" / f"{key}.html",
+            staff=self.folder / "staff" / f"{key}.html",
+        )
 
     def keep(self, run: str, outcome: JobResult) -> None:
         write_atomically(self._runs[0] / f"{run}.json", to_json(outcome))
 
-    def is_done(self, run: str) -> bool:
-        """Whether the run is stored whole, and need not be tried again."""
+    def finished(self, run: str) -> Assessment | None:
+        """The run's assessment, unless it is absent or damaged, or is to be tried again."""
         stored = self._read(run)
-        return stored is not None and not stored.retry
+        return stored.assessment if stored and not stored.retry else None
 
     def assessment(self, run: str) -> Assessment:
         if (stored := self._read(run)) is None:
@@ -115,7 +136,10 @@ class Store:
         return stored.assessment
 
     def tidy(self, runs: Collection[str]) -> None:
-        """Remove the other runs, and what a killed command left half written."""
+        """Remove the other runs, and what a killed command left half written.
+
+        The caller holds all the locks, so no such file is still being written.
+        """
         unused = [path for path in self._runs[-1].glob("*.json") if path.stem not in runs]
         for folder in (".", "reports", "staff", STATE, f"{STATE}/runs"):
             unused += (self.folder / folder).glob(".*.partial")
@@ -128,3 +152,10 @@ class Store:
             with suppress(OSError, ValueError):
                 return from_json(JobResult, json.loads((folder / f"{run}.json").read_bytes()))
         return None
+
+
+def _version(path: Path) -> object:
+    with suppress(OSError):
+        facts = path.stat()
+        return facts.st_ino, facts.st_mtime_ns, facts.st_size
+    return "absent"

@@ -1,16 +1,25 @@
 """A class's results for a person at a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from graders.cohort.changes import Change, signed
 from graders.cohort.publish import Results
-from graders.report.layout import Line, Span, cells, clipped, paragraph
+from graders.report.github_log import defused, in_actions
+from graders.report.layout import Line, Span, as_plain, cells, clipped, paragraph, show
 from graders.report.overview import Overview, Standings, Status
 from graders.text import amount, counted
 
 _MOST_MISTAKES = 3
 _MOST_LISTED = 15
 _LONGEST_NAME = 24
+
+
+def show_inert(lines: Iterable[Line]) -> None:
+    """Show lines that hold students' names and text, which a CI log must not take for commands."""
+    if in_actions():
+        print(defused(as_plain(lines)), end="", flush=True)
+    else:
+        show(lines)
 
 
 def summary_lines(results: Results) -> Iterator[Line]:

@@ -31,7 +31,8 @@ def lateness(policy: LatePolicy, metadata_file: Path) -> tuple[Term | None, tupl
         handed_in = None
     if handed_in is None:
         return None, (_UNKNOWN,)
-    return late_cost(policy._replace(due=max([policy.due, *granted])), handed_in, known_as), ()
+    deadline = max([policy.due, *granted]).astimezone(policy.due.tzinfo)
+    return late_cost(policy._replace(due=deadline), handed_in, known_as), ()
 
 
 def _due(owner: dict[str, Any]) -> datetime | None:

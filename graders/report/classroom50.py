@@ -5,7 +5,7 @@ import math
 import os
 from datetime import datetime, timezone
 
-from graders.report.platform_items import CODES, items
+from graders.report.platform_items import items
 from graders.report.platform_text import headline, overview
 from graders.results import Outcome
 from graders.score.report import Report
@@ -15,14 +15,10 @@ def render(report: Report, verbose: bool = False) -> str:
     most = max(_whole(report.points), 1)
     total = {"score": min(_whole(report.score or 0), most), "max-score": most}
     tests = [_test(headline(report), report.passed, overview(report)) | total]
+    # A test cannot be skipped here, and one that is not passed fails the commit. So whatever
+    # costs nothing passes, and its title says what became of it.
     tests += [
-        # A test cannot be skipped here. A proposed code has not been charged, so it passes.
-        _test(
-            item.title,
-            item.outcome == Outcome.PASSED
-            or (item.group, item.outcome) == (CODES, Outcome.SKIPPED),
-            item.text,
-        )
+        _test(item.title, item.outcome != Outcome.FAILED, item.text)
         for item in items(report, verbose)
     ]
     setting = os.environ.get

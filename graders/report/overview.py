@@ -20,6 +20,27 @@ class Status(Label):
     MISSING = "missing"
 
 
+class DecisionState(Label):
+    """Whether a decision counts, was taken back, or is about files that have changed since."""
+
+    COUNTS = "counts"
+    UNDONE = "undone"
+    OUTDATED = "about earlier work"
+
+
+class DecisionNote(NamedTuple):
+    """One decision about a student, as staff read it: what it was, and who made it when."""
+
+    id: str
+    # Such as `waive F; style 2`.
+    what: str
+    comment: str = ""
+    by: str = ""
+    at: str = ""
+    state: DecisionState = DecisionState.COUNTS
+    undone_by: str = ""
+
+
 class Grade(NamedTuple):
     """One student's row."""
 
@@ -44,12 +65,27 @@ class Grade(NamedTuple):
     submitted: str = ""
     submission: str = ""
     content: str = ""
+    # The points given so far for the rubric's `by hand` items.
+    marks: Mapping[str, float] = {}
+    score_is_set: bool = False
+    history: tuple[DecisionNote, ...] = ()
     # For telling later why the score changed: each signed term, its cause, and graders' part.
     terms: Mapping[str, float] = {}
     causes: Mapping[str, str] = {}
     decided: str = ""
     # The same as long as the student's pages would be.
     stamp: str = ""
+
+    @property
+    def is_final(self) -> bool:
+        """Whether there is a score, and nothing waits that could change it."""
+        return self.score is not None and not self.review
+
+    @property
+    def graders(self) -> tuple[str, ...]:
+        """Those whose decisions count."""
+        counting = (each.by for each in self.history if each.state == DecisionState.COUNTS)
+        return tuple(dict.fromkeys(filter(None, counting)))
 
 
 class Mistake(NamedTuple):

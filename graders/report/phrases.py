@@ -3,7 +3,7 @@
 from collections import Counter
 
 from graders.results import CaseResult, Finding, Outcome, Place
-from graders.score.report import Charge, Report, costs_cases
+from graders.score.report import Charge, Mark, Report, costs_cases
 from graders.text import amount, counted, listed
 
 _NOT_RUN = "not run"
@@ -17,6 +17,8 @@ def score_line(report: Report) -> str:
 
 def arithmetic(report: Report) -> str:
     """Such as `100 - 10 (J) + 3.33 (extra 1) = 93.33`, or "" when nothing was added or taken."""
+    if report.score_is_set:
+        return "A grader set this score."
     if report.score is None or not (report.deductions or report.additions):
         return ""
     taken = "".join(f" - {amount(points)} ({label})" for label, points in report.deductions)
@@ -48,6 +50,22 @@ def awaited(report: Report) -> str:
         return ""
     cases = counted(len(report.awaited), "case")
     return f"{cases} did not run, and could now change the score. Run `grade class` again."
+
+
+def unmarked(report: Report) -> str:
+    """How many points still wait for a mark by hand, or ""."""
+    if not report.unmarked:
+        return ""
+    points = amount(sum(mark.most * mark.scale for mark in report.unmarked))
+    remain = "1 point remains" if points == "1" else f"{points} points remain"
+    return f"{remain} for a grader to give, for {listed([each.name for each in report.unmarked])}."
+
+
+def mark_line(mark: Mark) -> str:
+    """Such as `1.5 / 2`."""
+    if mark.points is None:
+        return f"not marked, out of {amount(mark.most)}"
+    return f"{amount(mark.points)} / {amount(mark.most)}"
 
 
 def missed_extras(report: Report) -> list[CaseResult]:

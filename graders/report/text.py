@@ -74,7 +74,7 @@ def _heading(report: Report) -> Iterator[Line]:
         line.append(Span(f"    Codes: {' '.join(report.codes) or 'none'}", "bold"))
     if report.proposed:
         line.append(Span(f"    Proposed: {' '.join(report.proposed)}", "bold yellow"))
-    if report.inconclusive or report.awaited:
+    if report.is_provisional:
         line.append(Span("    Not final", "bold yellow"))
     yield line
     if arithmetic := phrases.arithmetic(report):
@@ -110,7 +110,7 @@ def remarks(report: Report) -> Iterator[Line]:
     def remark(label: str, text: str, style: str = "bold") -> Iterator[Line]:
         return paragraph(text, lead=[Span(f"{label}: ", style)])
 
-    if any(charge.absorbs for charge in report.charges):
+    if any(charge.absorbs for charge in report.charges) and not report.score_is_set:
         if working := phrases.working_parts(report):
             yield from remark("What works", f"{listed(working)}.", "bold green")
         yield from remark("Review", "A grader should look at this result before it stands.")
@@ -119,24 +119,36 @@ def remarks(report: Report) -> Iterator[Line]:
         yield from remark(f"Extra {credit.name} ({worth})", credit.means, "bold green")
     for case in phrases.missed_extras(report):
         yield from remark(f"Extra {case.extra} (not earned, no cost)", case.reason)
-    yield from _open_questions(report)
+    for mark in report.marks:
+        yield from remark("By hand", f"{mark.name} ({phrases.mark_line(mark)}). {mark.means}")
+    if report.is_provisional:
+        yield from _open_questions(report)
     if report.measures:
         figures = (f"{name.replace('_', ' ')} {amount(n)}" for name, n in report.measures.items())
         yield from remark("Measured", ", ".join(figures))
-    if report.waived:
-        yield from remark("Waived by a grader", " ".join(report.waived))
-    if report.comment:
-        yield from remark("Grader's comment", report.comment)
+    yield from _graders_words(report)
     for note in report.notes:
         yield from remark("Note", note)
+
+
+def _graders_words(report: Report) -> Iterator[Line]:
+    if report.waived:
+        yield from paragraph(" ".join(report.waived), lead=[Span("Waived by a grader: ", "bold")])
+    if report.comment:
+        yield from paragraph(report.comment, lead=[Span("Grader's comment: ", "bold")])
+    for place, text in report.line_comments:
+        yield from paragraph(f"Grader's comment on {phrases.where(place)}:", style="bold")
+        if place.text.strip():
+            yield [Span(f"{place.line:>5} │ ", "dim"), Span(clipped(place.text.strip(), WIDTH - 8))]
+        yield from paragraph(text, 8)
 
 
 def _open_questions(report: Report) -> Iterator[Line]:
     for case in report.inconclusive:
         text = f"'{case.name}' costs nothing, and is left for a grader. {case.reason}"
         yield from paragraph(text, lead=[Span("Inconclusive: ", "bold yellow")])
-    if awaited := phrases.awaited(report):
-        yield from paragraph(awaited, lead=[Span("Not final: ", "bold yellow")])
+    for text in filter(None, [phrases.unmarked(report), phrases.awaited(report)]):
+        yield from paragraph(text, lead=[Span("Not final: ", "bold yellow")])
 
 
 def case_lines(case: CaseResult) -> Iterator[Line]:

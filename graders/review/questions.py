@@ -1,6 +1,6 @@
 """What waits for a grader. Students with identical evidence share a question."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from graders.cohort.fingerprints import digest
@@ -18,13 +18,37 @@ class Question(NamedTuple):
     students: list[Student]
 
 
-def open_questions(students: Iterable[ScoredStudent]) -> list[Question]:
+class Summary(NamedTuple):
+    """What a list of the class needs of one student. It is small enough to keep for everyone."""
+
+    student: Student
+    score: float | None
+    codes: tuple[str, ...]
+    marks: Mapping[str, float]
+    # Each open topic, with a digest of the evidence that a grader is shown for it.
+    topics: Mapping[Topic, str]
+
+    @property
+    def is_final(self) -> bool:
+        return self.score is not None and not self.topics
+
+
+def summary_of(scored: ScoredStudent) -> Summary:
+    return Summary(
+        student=scored.student,
+        score=scored.report.score,
+        codes=tuple(scored.report.codes),
+        marks=scored.ruling.standing.marks,
+        topics={topic: digest(repr(_evidence(scored, topic))) for topic in scored.topics},
+    )
+
+
+def open_questions(students: Iterable[Summary]) -> list[Question]:
     """The questions in the order of their kinds, and within a kind the largest group first."""
     groups: dict[tuple[Topic, str], list[Student]] = {}
-    for scored in students:
-        for topic in scored.topics:
-            evidence = digest(repr(_evidence(scored, topic)))
-            groups.setdefault((topic, evidence), []).append(scored.student)
+    for summary in students:
+        for topic, evidence in summary.topics.items():
+            groups.setdefault((topic, evidence), []).append(summary.student)
     questions = [Question(topic, students) for (topic, _), students in groups.items()]
     order = list(TopicKind)
     return sorted(questions, key=lambda each: (order.index(each.topic.kind), -len(each.students)))
@@ -50,4 +74,7 @@ def _evidence(scored: ScoredStudent, topic: Topic) -> object:
         # "Nothing works" reads alike for programs that have nothing in common.
         shows_code = all(each.place for each in findings)
         return report.deductions, told(findings), shows_code or student.content
-    return student.key
+    if topic.kind == TopicKind.RUN_AGAIN:
+        return None
+    # The members of a group share their work, and so their marks.
+    return student.submission if topic.kind == TopicKind.MARK else student.key

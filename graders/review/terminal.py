@@ -1,228 +1,204 @@
-"""The review at a terminal: it shows each question, and turns typed answers into decisions."""
+"""The review at a terminal: it shows each question, and passes typed answers to the service."""
 
-import re
 from collections import Counter, deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from graders.cohort.decisions import Decision
 from graders.cohort.importing.students import Student
 from graders.cohort.rulings import Topic, TopicKind
 from graders.cohort.scoring import ScoredStudent
-from graders.errors import UsageError, suggest
-from graders.labels import Label
-from graders.report.layout import WIDTH, Line, Span, clipped, paragraph, show
+from graders.cohort.summary import show_inert
+from graders.errors import UsageError
+from graders.report.layout import WIDTH, Line, Span, clipped, paragraph
+from graders.report.overview import DecisionNote, DecisionState
 from graders.report.text import case_lines, charge_lines, report_lines
+from graders.review import keys
+from graders.review.checking import run_again_text
+from graders.review.keys import Key
 from graders.review.questions import Question
-from graders.review.service import Review
+from graders.review.service import Receipt, Review, StaleError, as_seen
 from graders.score.report import Report
-from graders.spec.model import Spec
 from graders.text import amount, counted, first_few, printable
 
 _MOST_NAMED = 30
-_POINTS = r"[0-9]{1,6}(\.[0-9]{1,2})?"
 
 
-class Key(Label):
-    """What a grader types first on a line."""
+class TerminalReview:
+    """One sitting at the keyboard. `input` raises EOFError or KeyboardInterrupt to end it early."""
 
-    CONFIRM = "c"
-    WAIVE = "w"
-    KEEP = "k"
-    REAPPLY = "r"
-    LATE = "l"
-    ADD = "a"
-    EXTRA = "x"
-    DEDUCT = "d"
-    COMMENT = "m"
-    EACH = "e"
-    VIEW = "v"
-    SKIP = "s"
-    QUIT = "q"
+    def __init__(self, review: Review) -> None:
+        self._review = review
+        self._queue: deque[Question] = deque()
+        # What was saved in this sitting, with the question that it answered, for `undo`.
+        self._saved: list[tuple[str, Question | None]] = []
+        # The question on the screen. Without a topic, it stays open until the grader leaves.
+        self._topic: Topic | None = None
+        self._group: Sequence[ScoredStudent] = ()
+        self._source_shown = ""
 
+    def ask_about(self, student: Student) -> None:
+        """Take any decisions about one student, whether or not anything waits."""
+        move = None
+        while move not in (Key.SKIP, Key.QUIT):
+            move = self._ask("one student", None, [self._review.student(student.key)])
 
-# The first word may be typed in place of the key.
-_MENU = {
-    Key.CONFIRM: "confirm [CODE]",
-    Key.WAIVE: "waive [CODE]",
-    Key.KEEP: "keep as it is",
-    Key.REAPPLY: "reapply the earlier decisions",
-    Key.LATE: "late DAYS",
-    Key.ADD: "add CODE",
-    Key.EXTRA: "extra NAME",
-    Key.DEDUCT: "deduct POINTS",
-    Key.COMMENT: "comment TEXT",
-    Key.EACH: "each one apart",
-    Key.VIEW: "view source",
-    Key.SKIP: "skip",
-    Key.QUIT: "quit",
-}
+    def ask_all(self) -> None:
+        """Ask each open question in turn, until none is left or the grader quits."""
+        asked: set[tuple[Topic, str, str]] = set()
+        self._enqueue(self._review.questions(), asked)
+        number = 1
+        while self._queue:
+            topic, students = self._queue.popleft()
+            # An earlier answer, another grader or a new upload may have settled it.
+            seen = as_seen(students)
+            group = [
+                each
+                for each in self._review.scored(seen)
+                if topic in each.topics and each.student.content == seen[each.student.key]
+            ]
+            move = None
+            if group:
+                title = f"{number} of {number + len(self._queue)}: {topic.label}"
+                move = self._ask(title, topic, group)
+                number += 1
+            if move == Key.QUIT:
+                return
+            if move == Key.EACH:
+                self._queue.extendleft(Question(topic, [each.student]) for each in reversed(group))
+            else:  # Waiving one code can bring others to light.
+                self._enqueue(self._review.questions(seen), asked)
 
+    def _enqueue(self, questions: Sequence[Question], asked: set[tuple[Topic, str, str]]) -> None:
+        for topic, students in questions:
+            new = [each for each in students if (topic, each.key, each.content) not in asked]
+            if new and topic.can_be_answered:
+                asked.update((topic, each.key, each.content) for each in new)
+                self._queue.append(Question(topic, new))
 
-def ask_about(review: Review, student: Student) -> None:
-    """Take any decisions about one student, whether or not anything waits."""
-    _show_title("1 of 1: one student")
-    _Prompt(review, None, review.scored([student])).ask()
-
-
-def ask_all(review: Review) -> None:
-    """Ask each open question in turn, until none is left or the grader quits."""
-    questions = deque(review.questions())
-    asked = {(topic, each.key) for topic, students in questions for each in students}
-    number = 0
-    while questions:
-        topic, students = questions.popleft()
-        # An earlier answer, or another grader, may have settled it.
-        group = [each for each in review.scored(students) if topic in each.topics]
-        if not group:
-            continue
-        number += 1
-        _show_title(f"{number} of {number + len(questions)}: {topic.label}")
-        move = _Prompt(review, topic, group).ask()
-        if move == Key.QUIT:
-            return
-        if move == Key.EACH:
-            questions.extendleft(Question(topic, [each.student]) for each in reversed(group))
-            continue
-        # Waiving one code can bring others to light.
-        for new in review.questions(students):
-            if unasked := [each for each in new.students if (new.topic, each.key) not in asked]:
-                asked.update((new.topic, each.key) for each in unasked)
-                questions.append(Question(new.topic, unasked))
-
-
-def _show_title(title: str) -> None:
-    show([[], [Span(f"── {clipped(title, WIDTH - 8)} ".ljust(WIDTH, "─"), "bold cyan")]])
-
-
-class _Prompt:
-    """One question on the screen. Without a topic, it stays open until the grader leaves."""
-
-    def __init__(self, review: Review, topic: Topic | None, group: Sequence[ScoredStudent]) -> None:
-        self._review, self._topic, self._group = review, topic, group
-        self._students = [each.student for each in group]
-
-    def ask(self) -> Key | None:
+    def _ask(self, title: str, topic: Topic | None, group: Sequence[ScoredStudent]) -> Key | None:
         """Take answers until the question is settled, or is left by the key that is returned."""
-        menu = _menu(self._review.spec, self._topic, len(self._group))
-        keys = {word: key for key, text in menu.items() for word in (key.value, text.split()[0])}
-        show([*_question_lines(self._topic, self._group), [], *_menu_lines(menu)])
-        while not self._is_settled():
-            word, _, rest = printable(input("> ")).strip().partition(" ")
-            key = keys.get(word.lower())
+        self._topic, self._group = topic, group
+        rule = Span(f"── {clipped(title, WIDTH - 8)} ".ljust(WIDTH, "─"), "bold cyan")
+        show_inert([[], [rule], *self._question_lines()])
+        shown = None
+        while topic is None or any(topic in each.topics for each in self._group):
+            menu = keys.menu(self._review.spec, topic, self._group[0], len(self._group))
+            if menu != shown:
+                show_inert([[], *_menu_lines(shown := menu)])
+            key, rest = keys.split(printable(input("> ")), menu, topic)
             if key is None:
-                show(_menu_lines(menu))
-            elif key == Key.VIEW:
-                show(_source_lines(self._group[0].report))
-            elif key in (Key.EACH, Key.SKIP, Key.QUIT):
+                shown = None
+            elif key in (Key.EACH, Key.SKIP, Key.QUIT) or self._leaves(key, rest):
                 return key
-            else:
-                self._answer(key, rest.strip())
         return None
 
-    def _is_settled(self) -> bool:
-        return self._topic is not None and all(self._topic not in e.topics for e in self._group)
-
-    def _answer(self, key: Key, rest: str) -> None:
+    def _leaves(self, key: Key, rest: str) -> bool:
+        """Do what the key says. True if the question on the screen is then out of date."""
         try:
-            if key == Key.REAPPLY:
-                self._group = self._review.reapply(self._students)
+            if key == Key.VIEW:
+                show_inert(_source_lines(self._group[0].report))
+            elif key == Key.UNDO:
+                self._undo()
+                return True
             else:
-                self._group = self._review.decide(self._students, self._decision(key, rest))
+                self._save(key, rest)
         except UsageError as error:
-            show(paragraph(str(error), style="yellow"))
+            show_inert(paragraph(str(error), style="yellow"))
+            return isinstance(error, StaleError)
+        return False
+
+    @property
+    def _question(self) -> Question | None:
+        students = [each.student for each in self._group]
+        return Question(self._topic, students) if self._topic else None
+
+    def _save(self, key: Key, rest: str) -> None:
+        review, seen = self._review, as_seen(each.student for each in self._group)
+        if key == Key.REAPPLY:
+            receipt = review.reapply(seen)
         else:
-            show(paragraph(f"Saved. The score is now {_scores(self._group)}.", style="green"))
+            decision = keys.decision_for(key, rest, self._topic, self._group[0], review.spec)
+            receipt = review.decide(seen, decision)
+        self._saved.append((receipt.id, self._question))
+        self._group = receipt.students
+        _show_receipt("Saved", receipt)
 
-    def _decision(self, key: Key, rest: str) -> Decision:
-        """Raises UsageError, which says what to type instead."""
-        rubric = self._review.spec.rubric
-        match key:
-            case Key.KEEP if self._topic:
-                return Decision(checked=(self._topic.label,))
-            case Key.CONFIRM:
-                return Decision(confirm=_names(rest or self._code_in_question(), rubric.codes))
-            case Key.WAIVE:
-                return Decision(waive=_names(rest or self._code_in_question(), rubric.codes))
-            case Key.ADD:
-                return Decision(add=_names(rest, rubric.codes))
-            case Key.EXTRA:
-                return Decision(award=_names(rest, rubric.extras, "extra credit"))
-            case Key.LATE:
-                return Decision(days_late=int(_matching("[0-9]{1,3}", rest, "l 2")))
-            case Key.DEDUCT:
-                return Decision(deduct=float(_matching(_POINTS, rest, "d 2.5")))
-            case _:
-                return Decision(comment=_matching(".+", rest, "m Well done."))
+    def _undo(self) -> None:
+        """Take back the last answer, and put its question first. Else this student's last one."""
+        first = self._group[0]
+        counting = [note for note in first.ruling.history if note.state == DecisionState.COUNTS]
+        answered = None
+        if self._saved:
+            id, answered = self._saved.pop()
+            receipt = self._review.undo(id)
+        elif counting and self._topic is None:
+            receipt = self._review.undo(counting[-1].id, first.student.key)
+        else:
+            raise UsageError("There is nothing to undo. For an older decision, use --student.")
+        _show_receipt("Undone", receipt)
+        for question in (self._question, answered):
+            if question and not (self._queue and self._queue[0] == question):
+                self._queue.appendleft(question)
 
-    def _code_in_question(self) -> str:
-        if self._topic and self._topic.kind == TopicKind.PROPOSAL:
-            return self._topic.about
-        if self._topic and self._topic.kind == TopicKind.ZERO:
-            return " ".join(each.code for each in self._group[0].report.charges if each.absorbs)
-        return ""
+    def _question_lines(self) -> Iterator[Line]:
+        topic, first = self._topic, self._group[0]
+        names = first_few([each.student.name for each in self._group], _MOST_NAMED)
+        is_mark = topic is not None and topic.kind == TopicKind.MARK
+        if len(self._group) > 1:
+            shared = "one submission" if is_mark else "identical findings"
+            count = counted(len(self._group), "student")
+            yield from paragraph(f"{count}, with {shared}: {names}", style="bold")
+            yield from paragraph(f"Shown for {first.student.name}.", style="dim")
+        else:
+            yield from paragraph(names, style="bold")
+        for flag in first.flags:
+            yield from paragraph(flag, lead=[Span("Check: ", "bold yellow")])
+        if is_mark and self._source_shown != first.student.run:
+            self._source_shown = first.student.run
+            yield from _source_lines(first.report)
+        yield from _evidence_lines(topic, first.report)
+        if first.ruling.history:
+            yield []
+        for note in first.ruling.history:
+            yield from paragraph(_history_text(note), lead=[Span("Decided: ", "bold")])
+        if Topic(TopicKind.RUN_AGAIN) in first.topics:
+            yield from paragraph(run_again_text(first), style="yellow")
 
 
-def _names(text: str, known: Collection[str], what: str = "code") -> tuple[str, ...]:
-    names = [each if each in known else each.upper() for each in text.replace(",", " ").split()]
-    if not names:
-        raise UsageError(f"Name the {what} after the letter. {suggest('', known)}")
-    return tuple(names)
-
-
-def _matching(pattern: str, text: str, example: str) -> str:
-    if not re.fullmatch(pattern, text):
-        raise UsageError(f"Type it like `{example}`.")
-    return text
-
-
-def _scores(group: Sequence[ScoredStudent]) -> str:
+def _show_receipt(verb: str, receipt: Receipt) -> None:
     counts: Counter[str] = Counter()
-    for scored in group:
+    for scored in receipt.students:
         report = scored.report
         score = "no grade" if report.score is None else amount(report.score)
         counts[f"{score} ({' '.join(report.codes) or 'no code'})"] += 1
-    if len(group) == 1:
-        return next(iter(counts))
-    return ", ".join(f"{text} for {count}" for text, count in counts.items())
+    if len(receipt.students) > 1:
+        now = ", ".join(f"{text} for {count}" for text, count in counts.items())
+    else:
+        now = next(iter(counts))
+    is_scored = any(each.report.score is not None for each in receipt.students)
+    outcome = f"The score is now {now}." if is_scored else "The work has no grade."
+    show_inert(paragraph(f"{verb}. {outcome}", style="green"))
+    for remark in receipt.remarks:
+        show_inert(paragraph(remark, style="yellow"))
 
 
-def _menu(spec: Spec, topic: Topic | None, students: int) -> dict[Key, str]:
-    kind = topic.kind if topic else None
-    has_codes = bool(spec.rubric.codes)
-    fits = {
-        Key.CONFIRM: has_codes and kind in (TopicKind.PROPOSAL, None),
-        Key.WAIVE: has_codes,
-        Key.ADD: has_codes,
-        Key.KEEP: kind not in (TopicKind.PROPOSAL, None),
-        Key.REAPPLY: kind == TopicKind.RESUBMISSION,
-        Key.LATE: bool(spec.late),
-        Key.EXTRA: bool(spec.rubric.extras),
-        Key.EACH: students > 1,
-    }
-    return {key: text for key, text in _MENU.items() if fits.get(key, True)}
+def _history_text(note: DecisionNote) -> str:
+    text = note.what
+    if note.comment:
+        text += f' "{note.comment}"'
+    if signature := ", ".join(filter(None, [note.by, note.at[:16]])):
+        text += f" ({signature})"
+    if note.state != DecisionState.COUNTS:
+        text += f", {note.state}"
+    return f"{text} by {note.undone_by}" if note.undone_by else text
 
 
 def _menu_lines(menu: dict[Key, str]) -> list[Line]:
     lines: list[Line] = [[]]
     for key, text in menu.items():
-        if sum(len(span.text) for span in lines[-1]) + len(text) + 2 > WIDTH:
+        if sum(len(span.text) for span in lines[-1]) + len(text) + 5 > WIDTH:
             lines.append([])
         lines[-1] += [Span(key.value, "bold cyan"), Span(f" {text}   ")]
     return lines
-
-
-def _question_lines(topic: Topic | None, group: Sequence[ScoredStudent]) -> Iterator[Line]:
-    first = group[0]
-    names = first_few([each.student.name for each in group], _MOST_NAMED)
-    if len(group) > 1:
-        count = counted(len(group), "student")
-        yield from paragraph(f"{count}, with identical findings: {names}", style="bold")
-        yield from paragraph(f"Shown for {first.student.name}.", style="dim")
-    else:
-        yield from paragraph(names, style="bold")
-    for flag in first.flags:
-        yield from paragraph(flag, lead=[Span("Check: ", "bold yellow")])
-    yield from _evidence_lines(topic, first.report)
 
 
 def _evidence_lines(topic: Topic | None, report: Report) -> Iterator[Line]:
@@ -236,6 +212,11 @@ def _evidence_lines(topic: Topic | None, report: Report) -> Iterator[Line]:
                 "The download marks this as late, but gives no time. Look it up on the platform, "
                 "and enter the days past this student's own deadline. Until then it costs nothing."
             )
+        case Topic(TopicKind.MARK, name):
+            mark = next(each for each in report.marks if each.name == name)
+            yield []
+            yield from paragraph(mark.means, lead=[Span(f"{clipped(name, 40)}: ", "bold")])
+            yield from paragraph(f"Type the points, from 0 to {amount(mark.most)}.")
         case _:
             yield []
             yield from report_lines(report)
@@ -249,3 +230,6 @@ def _source_lines(report: Report) -> Iterator[Line]:
         yield from paragraph(name, style="bold")
         for number, line in enumerate(text.removesuffix("\n").split("\n"), 1):
             yield [Span(f"{number:>5} │ ", "dim"), Span(printable(line).expandtabs(4))]
+            for comment in report.line_comments:
+                if (comment.place.file, comment.place.line) == (name, number):
+                    yield from paragraph(comment.text, 6, [Span("└ ", "cyan")], "cyan")

@@ -1,14 +1,16 @@
 """What people, rather than runs, contribute to a score."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from graders.errors import UsageError, suggest
-from graders.score.report import Term
+from graders.score.report import LineComment, Term
 from graders.spec.model import Spec
 
 
 class Decisions(NamedTuple):
+    """All that graders have decided about one submission."""
+
     # Codes: proposals to charge, codes not to charge, and codes to charge without a finding.
     confirm: frozenset[str] = frozenset()
     waive: frozenset[str] = frozenset()
@@ -18,6 +20,10 @@ class Decisions(NamedTuple):
     comment: str = ""
     # Such as lateness (negative) or a tournament's bonus (positive).
     adjustments: tuple[Term, ...] = ()
+    marks: Mapping[str, float] = {}
+    # It replaces the computed score, with all of its adjustments.
+    score: float | None = None
+    line_comments: tuple[LineComment, ...] = ()
 
 
 NO_DECISIONS = Decisions()

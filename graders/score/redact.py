@@ -47,6 +47,7 @@ def for_student(report: Report) -> Report:
     return report._replace(
         charges=charges(report.charges),
         proposals=charges(report.proposals),
+        waived_charges=charges(report.waived_charges),
         other_findings=redacted(report.other_findings),
         cases=tuple(map(case, report.cases)),
         lost_cases=renamed(report.lost_cases),

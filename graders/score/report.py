@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
-from graders.results import CaseResult, Finding, Outcome
+from graders.results import CaseResult, Finding, Outcome, Place
 from graders.spec import kinds
 
 
@@ -29,11 +29,31 @@ class Term(NamedTuple):
 
 
 class Credit(NamedTuple):
+    """An extra credit that was earned."""
+
     name: str
     points: float
     means: str
     # False when more extra credits were earned than may count.
     counts: bool = True
+
+
+class Mark(NamedTuple):
+    """An item that a grader marks by hand. `points` is None until then, and counts as 0."""
+
+    name: str
+    points: float | None
+    most: float
+    means: str
+    # What one of its points is worth in the score, which is not 1 in a rescaled rubric.
+    scale: float = 1.0
+
+
+class LineComment(NamedTuple):
+    """A grader's comment on a line of the source."""
+
+    place: Place
+    text: str
 
 
 class Report(NamedTuple):
@@ -73,6 +93,12 @@ class Report(NamedTuple):
     hidden_measures: tuple[str, ...] = ()
     # Cases that were not run, and that could now change the score, as after a waiver.
     awaited: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    line_comments: tuple[LineComment, ...] = ()
+    # The evidence for the codes in `waived`.
+    waived_charges: tuple[Charge, ...] = ()
+    # Whether a grader gave the score in place of the rubric.
+    score_is_set: bool = False
 
     @property
     def status(self) -> str:
@@ -97,17 +123,36 @@ class Report(NamedTuple):
     @property
     def passed(self) -> bool:
         """Whether it was graded, with no code charged and no case's points lost."""
-        return self.score is not None and not self.charges and not self.lost_cases
+        if self.score is None or (self.score_is_set and self.score < self.points):
+            return False
+        return not self.charges and not self.lost_cases
 
     @property
     def inconclusive(self) -> list[CaseResult]:
         return [case for case in self.cases if case.outcome == Outcome.INCONCLUSIVE]
 
     @property
+    def unmarked(self) -> list[Mark]:
+        """The items that the score still lacks a grader's mark for."""
+        if self.score is None or self.score_is_set:
+            return []
+        return [mark for mark in self.marks if mark.points is None]
+
+    @property
+    def is_provisional(self) -> bool:
+        """Whether the score lacks a mark, a grader's judgement of a case, or a case's run."""
+        return not self.score_is_set and bool(self.unmarked or self.inconclusive or self.awaited)
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether something in the runs, apart from marks by hand, calls for a grader."""
+        is_open = self.proposals or self.inconclusive or self.awaited
+        return not self.score_is_set and (self.score is None or is_wiped_out(self) or bool(is_open))
+
+    @property
     def needs_review(self) -> bool:
         """Whether a grader should look before the grade stands."""
-        is_open = self.proposals or self.inconclusive or self.awaited
-        return self.score is None or is_wiped_out(self) or bool(is_open)
+        return self.is_in_doubt or bool(self.unmarked)
 
 
 class Coded(NamedTuple):

@@ -3,20 +3,24 @@
 The result depends on the assessment and the decisions alone, and not on the order of the findings.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from graders.results import Assessment, CaseResult, Finding, Outcome, Row
 from graders.score.codes import charges_for, could_change_score
 from graders.score.decisions import NO_DECISIONS, Decisions
-from graders.score.report import Credit, Report, Term, costs_cases
+from graders.score.report import Charge, Credit, LineComment, Mark, Report, Term, costs_cases
 from graders.spec import kinds
 from graders.spec.model import Rubric, Spec
 from graders.text import counted
+
+_SET_BY_A_GRADER = "set by a grader"
 
 
 def score(spec: Spec, assessment: Assessment, decisions: Decisions = NO_DECISIONS) -> Report:
     assessment = _under_rubric(spec, assessment)
     report = _scored(spec, assessment, decisions)
+    if decisions.score is not None:
+        return _with_score(report, decisions.score)
     proposals = []
     for proposal in report.proposals:
         confirmed = decisions._replace(confirm=decisions.confirm | {proposal.code})
@@ -24,6 +28,26 @@ def score(spec: Spec, assessment: Assessment, decisions: Decisions = NO_DECISION
         replaced = tuple(code for code in report.codes if code not in then.codes)
         proposals.append(proposal._replace(score_if_confirmed=then.score, replaces=replaced))
     return report._replace(proposals=tuple(proposals))
+
+
+def _with_score(report: Report, given: float) -> Report:
+    """The report with a grader's score, whose one term then makes up the whole arithmetic."""
+    given = round(given, 2)
+    term = Term(_SET_BY_A_GRADER, abs(report.points - given))
+    notes = report.notes
+    if report.reason:
+        notes = (f"It could not be graded automatically. {report.reason}", *notes)
+    return report._replace(
+        score=given,
+        score_is_set=True,
+        reason="",
+        notes=notes,
+        proposals=(),
+        awaited=(),
+        credits=(),
+        deductions=(term,) if given < report.points else (),
+        additions=(term,) if given > report.points else (),
+    )
 
 
 def _under_rubric(spec: Spec, assessment: Assessment) -> Assessment:
@@ -96,6 +120,7 @@ def _scored(spec: Spec, assessment: Assessment, decisions: Decisions) -> Report:
     deductions = [
         *_lines_of_cases(rubric, assessment.cases, lost),
         *(Term(charge.code, charge.cost) for charge in sorted(charges)),
+        *_lines_of_marks(report.marks),
         *(Term(label, -points) for label, points in decisions.adjustments if points < 0),
     ]
     additions = [
@@ -103,9 +128,7 @@ def _scored(spec: Spec, assessment: Assessment, decisions: Decisions) -> Report:
         *(term for term in decisions.adjustments if term.points > 0),
     ]
     earned = max(0.0, rubric.points - sum(term.points for term in deductions))
-    undecided = {
-        each.code for kept in charges_for(rubric, chargeable, NO_DECISIONS) for each in kept
-    }
+    waived = _waived(rubric, chargeable, decisions)
     told = {*paid, *free}
     return report._replace(
         score=round(earned + sum(term.points for term in additions), 2),
@@ -115,7 +138,8 @@ def _scored(spec: Spec, assessment: Assessment, decisions: Decisions) -> Report:
         credits=tuple(credits),
         deductions=tuple(deductions),
         additions=tuple(additions),
-        waived=tuple(sorted(decisions.waive & undecided)),
+        waived=tuple(each.code for each in waived),
+        waived_charges=waived,
         lost_cases=tuple(case.name for case in lost),
         awaited=_awaited(spec, assessment, decisions),
     )
@@ -130,6 +154,17 @@ def _unscored(spec: Spec, assessment: Assessment, decisions: Decisions) -> Repor
         score=None,
         reason=assessment.ungraded,
         comment=decisions.comment,
+        line_comments=_located(decisions.line_comments, assessment.sources),
+        marks=tuple(
+            Mark(
+                name=name,
+                points=decisions.marks.get(name),
+                most=item.points,
+                means=item.means,
+                scale=item.scale,
+            )
+            for name, item in spec.rubric.by_hand.items()
+        ),
         notes=assessment.notes,
         cases=assessment.cases,
         by_cases=spec.rubric.case_points is not None,
@@ -161,6 +196,38 @@ def _lines_of_cases(
         return []
     share = sum(case.points for case in lost) / sum(c.points for c in cases if not c.extra)
     return [Term(counted(len(lost), "case"), rubric.case_points.points * share)]
+
+
+def _lines_of_marks(marks: Sequence[Mark]) -> Iterator[Term]:
+    for mark in marks:
+        if short := (mark.most - (mark.points or 0)) * mark.scale:
+            yield Term(f"{mark.name}, not marked yet" if mark.points is None else mark.name, short)
+
+
+def _waived(
+    rubric: Rubric, findings: Sequence[Finding], decisions: Decisions
+) -> tuple[Charge, ...]:
+    """Each waived code that would be charged or proposed, without that waiver or without any."""
+    waived = []
+    for code in sorted(decisions.waive):
+        unwaived = (decisions._replace(waive=decisions.waive - {code}), NO_DECISIONS)
+        charges = (
+            c for each in unwaived for kept in charges_for(rubric, findings, each) for c in kept
+        )
+        waived += [charge for charge in charges if charge.code == code][:1]
+    return tuple(waived)
+
+
+def _located(
+    comments: Sequence[LineComment], sources: Mapping[str, str]
+) -> tuple[LineComment, ...]:
+    """The comments in the order of the source, each with its file and the text of its line."""
+    located = []
+    for place, text in comments:
+        file = place.file or next(iter(sources), "")
+        line = "".join(sources.get(file, "").split("\n")[place.line - 1 : place.line])
+        located.append(LineComment(place._replace(file=file, text=line), text))
+    return tuple(sorted(located, key=lambda each: (each.place.file, each.place.line)))
 
 
 def _awaited(spec: Spec, assessment: Assessment, decisions: Decisions) -> tuple[str, ...]:

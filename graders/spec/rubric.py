@@ -1,14 +1,15 @@
-"""The `rubric:` of a spec: what findings cost, and what extra credit earns."""
+"""The `rubric:` of a spec: what findings cost, what extra credit earns, and what is marked."""
 
 import re
 from collections.abc import Collection
 
-from graders.spec.model import CasePoints, Code, Extra, Rubric, RubricItem
+from graders.spec.model import ByHand, CasePoints, Code, Extra, Rubric, RubricItem
 from graders.spec.nodes import Node
 
-RUBRIC_KEYS = ("points", "rescale to", "codes", "extras", "most extras")
+RUBRIC_KEYS = ("points", "rescale to", "codes", "extras", "most extras", "by hand")
 CODE_KEYS = ("cost", "means", "for", "review", "supersedes", "absorbs", "always")
 EXTRA_KEYS = ("points", "means", "needs")
+BY_HAND_KEYS = ("points", "means")
 
 
 def read_rubric(
@@ -23,12 +24,16 @@ def read_rubric(
     points = fields["points"].number() if "points" in fields else usual_points
     if not points:
         raise node.error("The assignment is worth no points.", "Set `points:` above 0.")
-    scale = fields["rescale to"].number() / points if "rescale to" in fields else 1.0
+    by_hand = fields["by hand"].entries() if "by hand" in fields else {}
+    marked = list(map(_read_by_hand, by_hand.values()))
+    full_marks = points + sum(item.points for item in marked)
+    scale = fields["rescale to"].number() / full_marks if "rescale to" in fields else 1.0
     items: list[RubricItem] = [CasePoints(points * scale)] if cases_earn else []
-    items += [_read_code(code, kinds, codes, points, scale) for code in codes.values()]
+    items += [_read_code(code, kinds, codes, full_marks, scale) for code in codes.values()]
     items += [_read_extra(extra, extras, scale) for extra in extras.values()]
+    items += [item._replace(scale=scale) for item in marked]
     rubric = Rubric(
-        points=points * scale,
+        points=full_marks * scale,
         items=tuple(items),
         most_extras=fields["most extras"].whole_number() if "most extras" in fields else None,
     )
@@ -65,6 +70,13 @@ def _read_code(
         absorbs="absorbs" in fields and fields["absorbs"].flag(),
         always="always" in fields and fields["always"].flag(),
     )
+
+
+def _read_by_hand(node: Node) -> ByHand:
+    fields = node.fields(BY_HAND_KEYS, required=("points", "means"))
+    if not (points := fields["points"].number()):
+        raise node.error(f"'{node.name}' is worth no points.", "Set its `points:` above 0.")
+    return ByHand(name=node.name, points=points, means=fields["means"].text().strip())
 
 
 def _read_extra(node: Node, extras: Collection[str], scale: float) -> Extra:

@@ -36,6 +36,9 @@ class Job(NamedTuple):
     run: str
     upload: Upload
     student: str
+    # These replace the setup's settings of the same names.
+    answers: tuple[str, ...] = ()
+    run_every_case: bool = False
 
 
 class JobResult(NamedTuple):
@@ -100,7 +103,11 @@ def _assess_jobs(
 
 
 def _assess(setup: Setup, job: Job, launcher: Launcher) -> JobResult:
-    settings = setup.settings._replace(student=job.student)
+    settings = setup.settings._replace(
+        student=job.student,
+        answers=job.answers,
+        run_every_case=job.run_every_case or setup.settings.run_every_case,
+    )
     try:
         assessment = assess_upload(setup.spec, job.upload, launcher, settings)
     except UsageError as error:

@@ -60,6 +60,8 @@ class Handin(NamedTuple):
     marked_late: bool = False
     # What a grader should know.
     flags: tuple[str, ...] = ()
+    # How the name of a file of feedback must start, for the platform to know whose it is.
+    file_prefix: str = ""
 
 
 def read_handin(download: Download, handin: Handin, wanted: tuple[str, ...] = ()) -> Upload:

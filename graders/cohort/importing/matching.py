@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from graders.cohort.importing.handin import Identity, Platform
@@ -39,7 +39,8 @@ def _ids(who: Identity) -> set[str]:
 class Directory:
     """A roster, indexed by everything that a download may call a person."""
 
-    def __init__(self, roster: Roster) -> None:
+    def __init__(self, roster: Roster, handed_in: Sequence[Identity] = ()) -> None:
+        """`handed_in` is the whole class as the download names it."""
         self._platform, self._title = roster.platform, roster.sheet.path.name
         self._index: dict[tuple[str, str], list[Person]] = defaultdict(list)
         for person in roster.people:
@@ -49,16 +50,48 @@ class Directory:
                 "id": _ids(who),
                 "mailbox": {who.email.casefold().partition("@")[0]},
                 "name": spellings(who.name),
-                "group": {_bare(who.group)},
+                "group": {_bare(each) for each in (who.group, *person.possible_groups)},
+                "login": {who.login.casefold()},
             }
             for kind, values in keys.items():
                 for value in values - {""}:
                     self._index[kind, value].append(person)
+        self._prefix = self._repository_prefix(handed_in)
+
+    def _repository_prefix(self, handed_in: Sequence[Identity]) -> str:
+        """The `lab-1-` of repositories named `lab-1-USER`, if most of the class is named so.
+
+        User names hold hyphens too, so one name alone does not show where the prefix ends.
+        """
+        prefixes = Counter(
+            name[: hyphen.end()]
+            for name in (who.name.casefold() for who in handed_in)
+            for hyphen in re.finditer("-", name)
+            if self._find("login", [name[hyphen.end() :]])
+        )
+        for prefix in sorted(prefixes, key=lambda each: (-prefixes[each], len(each))):
+            if sum(who.name.casefold().startswith(prefix) for who in handed_in) * 2 > len(
+                handed_in
+            ):
+                return prefix
+        return ""
+
+    def _as_listed(self, who: Identity) -> Identity:
+        """The identity without what a download has added to the name."""
+        if self._prefix and who.name.casefold().startswith(self._prefix) and not _ids(who):
+            return Identity(name="", login=who.name[len(self._prefix) :])
+        if who.platform != Platform.MOODLE or "_" not in who.name:
+            return who
+        # Moodle writes no underscore in a name, so one parts the fields that a site has added.
+        fields = list(filter(None, who.name.split("_")))
+        names = [each for each in fields if self._find("name", [_bare(each)])]
+        return who._replace(name=names[0]) if len(names) == 1 else who
 
     def _find(self, kind: str, values: Iterable[str]) -> set[Person]:
         return {person for value in values for person in self._index.get((kind, value), ())}
 
     def match(self, who: Identity) -> Match:
+        who = self._as_listed(who)
         named = self._find("name", [_bare(who.name)])
         group = Match(tuple(sorted(self._find("group", [_bare(who.name)]), key=_line)))
         if who.number and who.platform == self._platform:

@@ -18,7 +18,7 @@ _HEADINGS = {
     "last": "lastname surname familyname last",
     "id": "sisuserid studentid sid studentnumber studentno idnumber orgdefinedid id userid",
     "email": "email emailaddress studentemail mail",
-    "login": "sisloginid username login loginid netid user",
+    "login": "sisloginid username login loginid netid githubusername user",
     "group": "group groupname team",
     "identifier": "identifier",
     "submitted": "lastmodifiedsubmission",
@@ -35,6 +35,11 @@ class Person(NamedTuple):
     line: int
     # From a Moodle worksheet, since Moodle's download has no times.
     submitted: datetime | None = None
+    is_draft: bool = False
+    # What may be the name of their group, where no heading that we know says which cell it is.
+    possible_groups: tuple[str, ...] = ()
+    # The name is one that they chose for a profile.
+    is_nickname: bool = False
 
 
 class Roster(NamedTuple):
@@ -68,23 +73,57 @@ def read_roster(path: Path) -> Roster:
     if columns["id"] == number_column:
         columns["id"] = None
     people: dict[Identity, Person] = {}
-    for row in sheet.rows:
-        cell = {field: row.cell(column) for field, column in columns.items()}
-        both = f"{cell['first']} {cell['last']}".strip()
-        name = both if cell["first"] and cell["last"] else cell["name"] or both
-        number = re.sub(r"^\D+|[.,]0+$", "", row.cell(number_column))
-        who = Identity(
-            name=name, id=cell["id"], email=cell["email"], login=cell["login"], number=number
-        )
-        is_remark = row.cells[0].startswith("# ") or squashed(name) in _NOT_PEOPLE
-        if squashed("".join(who)) and not is_remark and (number or not platform):
-            who = who._replace(platform=platform, group=cell["group"])
-            # Two rows that say the same are one person, unless a name is all that they say.
-            same = who if who.id or who.email or who.login else who._replace(id=str(row.line))
-            people.setdefault(same, Person(who, row.line, read_time(cell["submitted"])))
+    layout = _Layout(sheet=sheet, platform=platform, columns=columns, number=number_column)
+    for person in filter(None, map(layout.person, sheet.rows)):
+        who = person.who
+        # Two rows that say the same are one person, unless a name is all that they say.
+        same = who if who.id or who.email or who.login else who._replace(id=str(person.line))
+        people.setdefault(same, person)
     if not people:
         raise UsageError(f"{path} lists no students below its header. Add a row for each.")
-    return Roster(sheet, platform, list(people.values()))
+    return Roster(sheet=sheet, platform=platform, people=list(people.values()))
+
+
+class _Layout:
+    """Where a sheet keeps each fact about a person."""
+
+    def __init__(
+        self, sheet: Sheet, platform: Platform, columns: dict[str, int | None], number: int | None
+    ) -> None:
+        self._platform, self._columns, self._number = platform, columns, number
+        self._is_from_github = column_of(sheet, "githubusername") is not None
+        self._status = column_of(sheet, "status") if platform == Platform.MOODLE else None
+        is_translated = platform == Platform.MOODLE and columns["submitted"] is None
+        self._may_hide_group = is_translated and columns["group"] is None
+
+    def person(self, row: Record) -> Person | None:
+        """None for a row of remarks or totals."""
+        cell = {field: row.cell(column) for field, column in self._columns.items()}
+        both = f"{cell['first']} {cell['last']}".strip()
+        who = Identity(
+            name=both if cell["first"] and cell["last"] else cell["name"] or both,
+            # Brightspace puts a `#` before these.
+            id=cell["id"].removeprefix("#"),
+            email=cell["email"],
+            login=cell["login"].removeprefix("#"),
+            number=re.sub(r"^\D+|[.,]0+$", "", row.cell(self._number)),
+        )
+        is_remark = row.cells[0].startswith("# ") or squashed(who.name) in _NOT_PEOPLE
+        if is_remark or not squashed("".join(who)) or (self._platform and not who.number):
+            return None
+        # GitHub's `identifier` is whatever the teacher listed, and its `name` is from the profile.
+        is_nickname = self._is_from_github and bool(cell["identifier"]) and not both
+        if is_nickname and " " in cell["identifier"]:
+            who, is_nickname = who._replace(name=cell["identifier"], id=""), False
+        words = tuple(each for each in row.cells[2:] if re.search(r"[^\W\d]", each))
+        return Person(
+            who=who._replace(platform=self._platform, group=cell["group"]),
+            line=row.line,
+            submitted=read_time(cell["submitted"]),
+            is_draft=row.cell(self._status).startswith("Draft"),
+            possible_groups=words if self._may_hide_group else (),
+            is_nickname=is_nickname,
+        )
 
 
 def _likeness(row: Record, below: Record) -> int:

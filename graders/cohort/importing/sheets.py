@@ -14,6 +14,8 @@ from graders.text import decode
 
 _SEPARATORS = ",;\t|"
 _MOST_TITLE_ROWS = 30
+# A spreadsheet that expects semicolons starts a new cell at each, whatever the quotes say.
+_FORMULA = re.compile(r"""(^|;)(?=[ "]*[-=+@\uff0b\uff0d\uff1d\uff20])""", re.MULTILINE)
 _MOST_CELL_CHARACTERS = 1 << 24
 
 
@@ -43,22 +45,33 @@ class Sheet(NamedTuple):
         below = (each for each in self.records if each.line > self.header.line)
         return [each for each in below if any(each.cells) and each.cells != self.header.cells]
 
-    def with_column(self, column: int, values: Mapping[int, str]) -> bytes:
-        """The file with new values, by line, in one column. Every other byte is as it was."""
-        cell = rf'(?: *"(?:[^"]|"")*")?[^{self.separator}\r\n]*'
-        target = re.compile(rf"((?:{cell}[{self.separator}]){{{column}}})({cell})")
+    def with_cells(self, values: Mapping[int, Mapping[int, str]]) -> bytes:
+        """The file with new values, by line and then by column. Every other byte is as it was."""
         pieces = []
         for line, cells, text in self.records:
-            if line in values:
+            if new := values.get(line):
                 content = text.rstrip("\r\n")
-                content += self.separator * (column + 1 - len(cells))
-                found = target.match(content)
-                assert found
-                quote = '"' if found[2].startswith('"') or self.separator in values[line] else ""
-                end = content[found.end() :] + text[len(text.rstrip("\r\n")) :]
-                text = f"{found[1]}{quote}{values[line]}{quote}{end}"
+                ending = text[len(content) :]
+                content += self.separator * (max(new) + 1 - len(cells))
+                for column, value in new.items():
+                    content = self._with_cell(content, column, value)
+                text = content + ending
             pieces.append(text)
-        return "".join(pieces).encode(self.encoding)
+        # Only a comment can hold what the encoding lacks, and a comment is HTML.
+        return "".join(pieces).encode(self.encoding, "xmlcharrefreplace")
+
+    def _with_cell(self, row: str, column: int, value: str) -> str:
+        cell = rf'(?: *"(?:[^"]|"")*")?[^{self.separator}\r\n]*'
+        found = re.match(rf"((?:{cell}[{self.separator}]){{{column}}})({cell})", row)
+        assert found
+        if found[2].startswith('"') or re.search(rf'[{self.separator}"\n]', value):
+            value = '"' + value.replace('"', '""') + '"'
+        return found[1] + value + row[found.end() :]
+
+
+def without_formulas(text: str) -> str:
+    """The text with a `'` wherever a spreadsheet would start a formula."""
+    return _FORMULA.sub(r"\1'", text)
 
 
 def read_sheet(path: Path, likeness: Callable[[Record, Record], int]) -> Sheet | None:
@@ -77,15 +90,13 @@ def read_sheet(path: Path, likeness: Callable[[Record, Record], int]) -> Sheet |
         for header, below in zip(filled, [*filled[1:], *filled[-1:]], strict=True):
             rating = likeness(header, below), sum(map(bool, header.cells))
             if rating[0] and rating > most:
-                best, most = (
-                    Sheet(
-                        path=path,
-                        encoding=encoding,
-                        separator=separator,
-                        records=records,
-                        header=header,
-                    ),
-                    rating,
+                most = rating
+                best = Sheet(
+                    path=path,
+                    encoding=encoding,
+                    separator=separator,
+                    records=records,
+                    header=header,
                 )
     if best:
         _check_rows(best)

@@ -13,7 +13,8 @@ from graders.cohort.importing.matching import Directory, Match
 from graders.cohort.importing.roster import Person, Roster
 
 _LONGEST_KEY = 60
-_RESERVED_ON_WINDOWS = re.compile(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)")
+_DRAFT = "Moodle has this work as a draft that was not submitted."
+RESERVED_ON_WINDOWS = re.compile(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)")
 
 
 class Student(NamedTuple):
@@ -32,6 +33,10 @@ class Student(NamedTuple):
     # Fingerprints of the files, to which decisions are tied, and of the stored run.
     content: str = ""
     run: str = ""
+    # The opening answers, from a grader, with which that run was made.
+    answers: tuple[str, ...] = ()
+    # The hand-in's `file_prefix`.
+    file_prefix: str = ""
 
     @property
     def name(self) -> str:
@@ -48,7 +53,8 @@ class Student(NamedTuple):
 def class_list(
     handins: Sequence[Handin], roster: Roster | None, gradebook: Roster | None
 ) -> list[Student]:
-    directory = Directory(roster) if roster else None
+    handed_in = [who for handin in handins for who in handin.students]
+    directory = Directory(roster, handed_in) if roster else None
     matched = [
         [directory.match(who) if directory else Match() for who in handin.students]
         for handin in handins
@@ -65,7 +71,7 @@ def class_list(
         if person not in claims
     ]
     if gradebook:
-        students = list(_with_times(students, gradebook))
+        students = list(_with_worksheet(students, gradebook))
     return sorted(_distinct(students), key=lambda each: (each.name.casefold(), each.key))
 
 
@@ -76,7 +82,7 @@ def _students(
     sure = all(
         match.people
         and not match.doubt
-        and all(claims[each] == 1 and _is_full_name(each.who.name) for each in match.people)
+        and all(claims[each] == 1 and _has_real_name(each) for each in match.people)
         for match in matches
     )
     names = [each.who.spoken_name for match in matches for each in match.people]
@@ -87,13 +93,14 @@ def _students(
             submission=handin.label,
             time=handin.time,
             marked_late=handin.marked_late,
+            file_prefix=handin.file_prefix,
             signature=", ".join(names) if sure else "",
             flags=(*handin.flags, *filter(None, [match.doubt])),
         )
         if not match.people:
             yield student
         for person in match.people:
-            flags = student.flags
+            flags = (*student.flags, _DRAFT) if person.is_draft else student.flags
             if claims[person] > 1:
                 flags += (f"{person.who.name} has more than one submission.",)
             in_group = len(match.people) > 1
@@ -105,19 +112,23 @@ def _students(
             )
 
 
-def _with_times(students: Sequence[Student], gradebook: Roster) -> Iterator[Student]:
+def _with_worksheet(students: Sequence[Student], gradebook: Roster) -> Iterator[Student]:
+    """The students, with what a Moodle worksheet knows and its download does not."""
     directory = Directory(gradebook)
     for student in students:
-        if student.submission and not student.time:
-            times = [each.submitted for each in directory.match(student.who).people]
-            student = student._replace(time=max(filter(None, times), default=None))
-        yield student
+        people = directory.match(student.who).people if student.submission else ()
+        times = [each.submitted for each in people if each.submitted]
+        flags = student.flags
+        if any(each.is_draft for each in people) and _DRAFT not in flags:
+            flags += (_DRAFT,)
+        yield student._replace(time=student.time or max(times, default=None), flags=flags)
 
 
-def _is_full_name(name: str) -> bool:
-    """Not a user name, an address or an id. Some scripts put no space between names."""
+def _has_real_name(person: Person) -> bool:
+    """Not a nickname, a user name, an address or an id. Some scripts put no space between names."""
+    name = person.who.name
     several = len(name.replace(",", " ").split()) > 1 or name.upper() == name.lower() != ""
-    return several and not re.search(r"[\d@_]", name)
+    return several and not person.is_nickname and not re.search(r"[\d@_]", name)
 
 
 def _key(who: Identity) -> str:
@@ -127,7 +138,7 @@ def _key(who: Identity) -> str:
     key = re.sub(r"[^\w.@-]+", "_", unicodedata.normalize("NFC", text)).strip("._-@")
     if len(key) > _LONGEST_KEY or not key:
         key = key[: _LONGEST_KEY - 8] + digest(text)[:8]
-    return _RESERVED_ON_WINDOWS.sub(r"\1_", key)
+    return RESERVED_ON_WINDOWS.sub(r"\1_", key)
 
 
 def _distinct(students: Sequence[Student]) -> Iterator[Student]:

@@ -10,6 +10,8 @@ _FORMATS = (
     "%Y-%m-%d-%H-%M-%S",  # Blackboard
     "%b %d %Y %I:%M %p",  # Brightspace
     "%B %d %Y %I:%M %p",
+    "%d %b %Y %I:%M %p",
+    "%d %B %Y %I:%M %p",
     "%A %d %B %Y %I:%M %p",  # Moodle
     "%A %d %B %Y %H:%M",
     "%A %B %d %Y %I:%M %p",

@@ -15,7 +15,8 @@ _BLACKBOARD = re.compile(
 )
 _BRIGHTSPACE = re.compile(
     r"(?P<number>\d+-\d+) - (?:(?P<id>\w*\d\w*)(?: - | ))?(?P<name>.+?) ?- "
-    r"(?P<time>[A-Za-z]{3,9}\.? \d{1,2}, \d{4} \d{3,4}\s[AP]M)(?: - (?P<file>.+))?"
+    r"(?P<time>(?:[A-Za-z]{3,9}\.? \d{1,2}|\d{1,2} [A-Za-z]{3,9}\.?),? \d{4} \d{3,4}\s[AP]M)"
+    r"(?: - (?P<file>.+))?"
 )
 # For each time, the items of that attempt with their own names.
 _Attempts = dict[datetime, dict[str, str]]

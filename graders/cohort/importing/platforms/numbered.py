@@ -31,10 +31,19 @@ def read_canvas(download: Download) -> tuple[list[Handin], set[str]]:
     if len({who.number for who in students}) * 2 <= len(students):
         return [], set()
     handins = [
-        _handin(who, matches)._replace(marked_late=any(each["late"] for each in matches))
+        _handin(who, matches)._replace(
+            marked_late=any(each["late"] for each in matches),
+            file_prefix=_canvas_prefix(matches),
+        )
         for who, matches in students.items()
     ]
     return handins, _items(students)
+
+
+def _canvas_prefix(matches: list[re.Match[str]]) -> str:
+    """Canvas needs the user's and an attachment's number. A text entry has no attachment."""
+    uploads = (each for each in matches if each.start("file") > each.end("number") + 1)
+    return next((each.string[: each.start("file")] for each in uploads), "")
 
 
 def read_moodle(download: Download) -> tuple[list[Handin], set[str]]:
@@ -44,10 +53,13 @@ def read_moodle(download: Download) -> tuple[list[Handin], set[str]]:
             Identity(found["name"], number=found["number"] or "", platform=Platform.MOODLE)
         ].append(found)
     # Online text is a remark to the teacher, unless it is all that there is.
-    handins = [
-        _handin(who, [each for each in matches if each["kind"] == "file"] or matches)
-        for who, matches in students.items()
-    ]
+    handins = []
+    for who, matches in students.items():
+        handin = _handin(who, [each for each in matches if each["kind"] == "file"] or matches)
+        # Moodle's import takes whatever follows the first underscore for the number.
+        name = " ".join(who.name.replace("_", " ").split())
+        prefix = f"{name}_{who.number}_assignsubmission_file_"
+        handins.append(handin._replace(file_prefix=prefix if who.number else ""))
     return handins, _items(students)
 
 

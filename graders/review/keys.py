@@ -1,0 +1,150 @@
+"""What a grader types at the terminal: the menu of keys, and the decision that a line means."""
+
+import re
+from collections.abc import Collection
+
+from graders.cohort.decisions import Decision
+from graders.cohort.rulings import Topic, TopicKind
+from graders.cohort.scoring import ScoredStudent
+from graders.errors import UsageError, suggest
+from graders.labels import Label
+from graders.spec.model import Spec
+from graders.text import amount
+
+_POINTS = r"([0-9]{1,6}(?:\.[0-9]{1,2})?|\.[0-9]{1,2})"
+
+
+class Key(Label):
+    """What a grader types first on a line."""
+
+    POINTS = "p"
+    CONFIRM = "c"
+    WAIVE = "w"
+    KEEP = "k"
+    REAPPLY = "r"
+    TYPE = "t"
+    LATE = "l"
+    ADD = "a"
+    EXTRA = "x"
+    DEDUCT = "d"
+    SCORE = "="
+    COMMENT = "m"
+    NOTE = "n"
+    UNDO = "u"
+    EACH = "e"
+    VIEW = "v"
+    SKIP = "s"
+    QUIT = "q"
+
+
+# The first word may be typed in place of the key.
+_MENU = {
+    Key.POINTS: "points ITEM POINTS",
+    Key.CONFIRM: "confirm [CODE]",
+    Key.WAIVE: "waive [CODE]",
+    Key.KEEP: "keep as it is",
+    Key.REAPPLY: "reapply the earlier decisions",
+    Key.TYPE: "type ANSWER | ANSWER",
+    Key.LATE: "late DAYS",
+    Key.ADD: "add CODE",
+    Key.EXTRA: "extra NAME",
+    Key.DEDUCT: "deduct POINTS",
+    Key.SCORE: "score POINTS",
+    Key.COMMENT: "comment TEXT",
+    Key.NOTE: "note LINE TEXT",
+    Key.UNDO: "undo",
+    Key.EACH: "each one apart",
+    Key.VIEW: "view source",
+    Key.SKIP: "skip",
+    Key.QUIT: "quit",
+}
+
+
+def menu(spec: Spec, topic: Topic | None, first: ScoredStudent, students: int) -> dict[Key, str]:
+    """The keys that fit a question, each with how it is offered."""
+    kind = topic.kind if topic else None
+    has_codes = bool(spec.rubric.codes)
+    fits = {
+        Key.POINTS: bool(spec.rubric.by_hand),
+        Key.CONFIRM: has_codes and kind in (TopicKind.PROPOSAL, None),
+        Key.WAIVE: has_codes,
+        Key.ADD: has_codes,
+        Key.KEEP: kind not in (TopicKind.PROPOSAL, TopicKind.MARK, None),
+        Key.REAPPLY: kind == TopicKind.RESUBMISSION,
+        Key.TYPE: kind in (TopicKind.INCONCLUSIVE, None) and bool(first.report.inconclusive),
+        Key.LATE: bool(spec.late),
+        Key.EXTRA: bool(spec.rubric.extras),
+        Key.NOTE: students == 1 or kind == TopicKind.MARK,
+        Key.EACH: students > 1,
+    }
+    offered = {key: text for key, text in _MENU.items() if fits.get(key, True)}
+    if deducted := first.ruling.standing.deduct:
+        offered[Key.DEDUCT] += f" (replaces the {amount(deducted)})"
+    return offered
+
+
+def split(line: str, offered: dict[Key, str], topic: Topic | None) -> tuple[Key | None, str]:
+    """The key that a line starts with, and the rest. A number alone answers a question of marks."""
+    line = line.strip()
+    if topic and topic.kind == TopicKind.MARK and re.match(r"[-.\d]", line):
+        return Key.POINTS, f"{topic.about} {line}"
+    word, _, rest = re.sub("^=", "= ", line).partition(" ")
+    keys = {name: key for key, text in offered.items() for name in (key.value, text.split()[0])}
+    return keys.get(word.lower()), rest.strip()
+
+
+def decision_for(
+    key: Key, rest: str, topic: Topic | None, first: ScoredStudent, spec: Spec
+) -> Decision:
+    """Raises UsageError, which says what to type instead."""
+    codes = spec.rubric.codes
+
+    def note() -> Decision:
+        file, line, text = _parts(r"(?:(.+?):)??([0-9]{1,6}) +(.+)", rest, "n 12 Name this.")
+        return Decision(comment=text, file=file or "", line=int(line))
+
+    def points() -> Decision:
+        example = f"p {next(iter(spec.rubric.by_hand))} 0.5"
+        item, number = _parts(f"(.+?) +{_POINTS}", rest, example)
+        return Decision(marks={item: float(number)})
+
+    readers = {
+        Key.KEEP: lambda: Decision(checked=(topic.label,) if topic else ()),
+        Key.CONFIRM: lambda: Decision(confirm=_names(rest or _code_asked(topic, first), codes)),
+        Key.WAIVE: lambda: Decision(waive=_names(rest or _code_asked(topic, first), codes)),
+        Key.ADD: lambda: Decision(add=_names(rest, codes)),
+        Key.EXTRA: lambda: Decision(award=_names(rest, spec.rubric.extras, "extra credit")),
+        Key.LATE: lambda: Decision(days_late=int(*_parts("([0-9]{1,3})", rest, "l 2"))),
+        Key.DEDUCT: lambda: Decision(deduct=float(*_parts(_POINTS, rest, "d 2.5"))),
+        Key.SCORE: lambda: Decision(score=float(*_parts(_POINTS, rest, "= 6"))),
+        Key.COMMENT: lambda: Decision(comment=_parts("(.+)", rest, "m Well done.")[0]),
+        Key.TYPE: lambda: Decision(answers=_answers(rest)),
+        Key.NOTE: note,
+        Key.POINTS: points,
+    }
+    return readers[key]()
+
+
+def _code_asked(topic: Topic | None, first: ScoredStudent) -> str:
+    if topic and topic.kind == TopicKind.PROPOSAL:
+        return topic.about
+    if topic and topic.kind == TopicKind.ZERO:
+        return " ".join(each.code for each in first.report.charges if each.absorbs)
+    return ""
+
+
+def _names(text: str, known: Collection[str], what: str = "code") -> tuple[str, ...]:
+    names = [each if each in known else each.upper() for each in text.replace(",", " ").split()]
+    if not names:
+        raise UsageError(f"Name the {what} after the letter. {suggest('', known)}")
+    return tuple(names)
+
+
+def _answers(text: str) -> tuple[str, ...]:
+    return tuple(each.strip() for each in _parts("(.+)", text, "t 2 | Sam")[0].split("|"))
+
+
+def _parts(pattern: str, text: str, example: str) -> tuple[str, ...]:
+    if not (found := re.fullmatch(pattern, text)):
+        raise UsageError(f"Type it like `{example}`.")
+    return found.groups()

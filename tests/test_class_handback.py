@@ -1,0 +1,95 @@
+"""What goes back to a platform: `feedback.zip`, Moodle's comments, and `sources/`."""
+
+import csv
+import io
+import shutil
+import zipfile
+
+from conftest import write
+from test_class_kit import GOOD, TYPO, Course, lay_out, zipped
+
+WORKSHEET = (
+    "Identifier,Full name,Status,Group,Grade,Maximum grade,Last modified (submission),"
+    "Last modified (grade),Feedback comments\r\n"
+    "Participant 11,Ann Example,Submitted for grading,Reds,,100.00,-,-,\r\n"
+    "Participant 12,Bo Sample,Draft (not submitted),Reds,,100.00,-,-,See me.\r\n"
+)
+
+
+def feedback(course):
+    with zipfile.ZipFile(course.out / "feedback.zip") as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+def test_canvas_gets_names_with_the_user_and_an_attachment(tmp_path):
+    work = {
+        "exampleann_LATE_4021_998877_greet-2.py": GOOD,
+        "samplebo_4022_998878_greet.py": TYPO,
+        "standincy_4023_text.html": "<p>",
+    }
+    course = Course(tmp_path, work)
+    assert "Send it from reports/ to: standincy." in course.grade().said
+    assert feedback(course) == {
+        "exampleann_LATE_4021_998877_feedback.html": course.text("reports/exampleann_4021.html"),
+        "samplebo_4022_998878_feedback.html": course.text("reports/samplebo_4022.html"),
+    }
+    course.review("m Mind the capitals.\n", "--student", "samplebo")
+    assert "Mind the capitals." in feedback(course)["samplebo_4022_998878_feedback.html"]
+
+
+def test_moodle_gets_its_names_and_comments_and_a_draft_is_flagged(tmp_path):
+    work = {
+        "Ann Example_11_assignsubmission_file/greet.py": TYPO,
+        "Bo Sample__bo__12_assignsubmission_file_/greet.py": GOOD,
+    }
+    course = Course(tmp_path, work)
+    book = tmp_path / "book.csv"
+    book.write_bytes(WORKSHEET.encode())
+    said = course.grade("--gradebook", book).said
+    assert "comment was there, and is kept: Bo Sample" in said
+    assert "draft" in course.column("flags")["Bo Sample__bo_"]
+    assert list(feedback(course)) == [
+        "Ann Example_11_assignsubmission_file_feedback.html",
+        "Bo Sample bo_12_assignsubmission_file_feedback.html",
+    ]
+    course.review('m =Use "<b>", please.\n', "--student", "Ann Example")
+    ann, bo = csv.DictReader(io.StringIO(course.text("gradebook.csv")))
+    assert (ann["Grade"], bo["Grade"], bo["Feedback comments"]) == ("90", "100", "See me.")
+    assert ann["Feedback comments"].splitlines() == [
+        "Score: 90 / 100",
+        "100 - 10 (J) = 90",
+        "J: It is misworded.",
+        '\'=Use "&lt;b&gt;", please.',
+    ]
+    # Our own comment comes back in the next download, and is ours to replace.
+    shutil.copy(course.out / "gradebook.csv", book)
+    course.change_spec("cost: 10,", "cost: 4,")
+    course.grade("--gradebook", book)
+    assert "Score: 96" in course.text("gradebook.csv")
+
+
+def test_a_group_gets_one_file_unless_it_would_show_one_members_grade_to_another(tmp_path):
+    course = Course(tmp_path, {"Reds_7_assignsubmission_file/greet.py": GOOD})
+    course.grade("--roster", write(tmp_path / "roster.csv", WORKSHEET))
+    assert list(feedback(course)) == ["Reds_7_assignsubmission_file_feedback.txt"]
+    assert "differs within their group" in course.review("d 5\n", "--student", "Bo Sample").said
+    assert feedback(course) == {}
+
+
+def test_sources_follow_the_download(tmp_path):
+    work = {"ann.zip": zipped({"greet.py": GOOD, "lib/what?.txt": "a"}), "bo.py": GOOD}
+    course = Course(tmp_path, work)
+    course.grade("--dry-run")
+    assert not course.out.exists()
+    course.grade()
+
+    def sources():
+        return sorted(name for name in course.files() if name.startswith("sources/"))
+
+    assert sources() == ["sources/ann/greet.py", "sources/ann/lib/what_.txt", "sources/bo/bo.py"]
+    assert list(feedback(course)) == ["ann.html", "bo.html"]
+    lay_out(course.source, {"ann.zip": zipped({"greet.py": TYPO})})
+    (course.source / "bo.py").unlink()
+    course.grade()
+    assert (sources(), course.text("sources/ann/greet.py")) == (["sources/ann/greet.py"], TYPO)
+    assert list(feedback(course)) == ["ann.html"]
