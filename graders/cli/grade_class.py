@@ -55,6 +55,7 @@ def _parser() -> Parser:
     add("--gradebook", type=Path, metavar="CSV", help="a Canvas export or Moodle worksheet to fill")
     add("--column", default="", metavar="TITLE", help="the gradebook's column for these grades")
     add("--dry-run", action="store_true", help="show what would change, and write nothing")
+    add("--repairs", action="store_true", help="look for one edit that fixes each Python program")
     add_grading_options(parser)
     return parser
 
@@ -98,9 +99,12 @@ def _grade(options: argparse.Namespace, store: Store, stack: ExitStack) -> Resul
 
     hidden = [path.resolve() for path in (source, *own)]
     settings = Settings(
-        seed=options.seed, require_sandbox=options.require_sandbox, secret_folders=hidden
+        seed=options.seed,
+        require_sandbox=options.require_sandbox,
+        secret_folders=hidden,
+        repairs=options.repairs,
     )
-    switches = (options.seed, options.require_sandbox, options.portable)
+    switches = (options.seed, options.require_sandbox, options.portable, options.repairs)
     setup = Setup(spec=spec, settings=settings, portable=options.portable)
     runner = ClassRunner(intake, setup, run_fingerprint(spec, hidden, switches), store)
     students = class_list(intake.handins, roster, book)

@@ -100,13 +100,24 @@ class Mistake(NamedTuple):
     code: str = ""
     proposed: bool = False
     students: tuple[str, ...] = ()
+    # The call, or else the case's name, and all the cases that it fails.
+    call: str = ""
+    cases: tuple[str, ...] = ()
+    # The edit that repairs it, in words, and what tells it from a row that would read the same.
+    edit: str = ""
+    variant: str = ""
 
     @property
     def headline(self) -> str:
+        told = self.summary
         if self.printed and self.actual:
             instead = f" for `{visible(shorten(self.expected, 60))}`" if self.expected else ""
-            return f"Prints `{visible(shorten(self.actual, 60))}`{instead}."
-        return self.summary
+            told = f"Prints `{visible(shorten(self.actual, 60))}`{instead}."
+        elif self.actual is not None and self.expected is not None:
+            actual, expected = (visible(shorten(each, 40)) for each in (self.actual, self.expected))
+            told += f" It gives {actual}, not {expected}."
+        call = f"{visible(shorten(self.call, 60))}: " if self.call else ""
+        return " ".join(filter(None, [call + told, self.edit, self.variant]))
 
 
 class Standing(NamedTuple):

@@ -1,10 +1,35 @@
-"""A report as its student may see it: hidden cases show their outcome and nothing else."""
+"""A report as its student may see it: no repairs, and of a hidden case only its outcome."""
 
 from graders.results import CaseResult, Finding
 from graders.score.report import Charge, Report
 
 
 def for_student(report: Report) -> Report:
+    return _without_hidden_cases(_without_repairs(report))
+
+
+def _without_repairs(report: Report) -> Report:
+    """The edit that fixes a program is for staff: it would do the student's work for them."""
+
+    def plain(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
+        return tuple(each._replace(repair=None) for each in findings)
+
+    def charges(originals: tuple[Charge, ...]) -> tuple[Charge, ...]:
+        return tuple(charge._replace(findings=plain(charge.findings)) for charge in originals)
+
+    return report._replace(
+        charges=charges(report.charges),
+        proposals=charges(report.proposals),
+        waived_charges=charges(report.waived_charges),
+        other_findings=plain(report.other_findings),
+        cases=tuple(
+            case._replace(aside=case.aside._replace(repair=None)) if case.aside else case
+            for case in report.cases
+        ),
+    )
+
+
+def _without_hidden_cases(report: Report) -> Report:
     hidden = [case.name for case in report.cases if case.hidden]
     if not hidden:
         return report
