@@ -193,3 +193,20 @@ def test_classroom50_gets_whole_numbers_within_the_maximum(monkeypatch, score, w
 @pytest.mark.parametrize("name", ["junit", "markdown", "github", "gradescope", "classroom50"])
 def test_every_format_says_that_hidden_cases_remain(name):
     assert "2 hidden cases more will run" in render(report_with(withheld=2), name)
+
+
+def test_a_clean_program_passes_every_classroom50_test(graded):
+    report = graded(SAMPLES / "wordle/clean/plain", "wordle")
+    assert "skipped" in {item.outcome for item in items(report)}
+    assert all(test["passed"] for test in json.loads(render(report, "classroom50"))["tests"])
+
+
+def test_a_broken_spec_is_not_the_students_to_fix(tmp_path):
+    spec, program = (
+        write(tmp_path / "spec.yaml", "format: 1\ncases: ["),
+        write(tmp_path / "a.py", ""),
+    )
+    done = run_grade(program, "--spec", spec, "--format", "gradescope")
+    output = json.loads(done.stdout)["output"]
+    assert ("not in your work" in output, "YAML" in output) == (True, False)
+    assert "not valid YAML" in done.stderr

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from graders.errors import GradeError, UsageError, suggest
+from graders.errors import GradeError, SpecError, UsageError, suggest
 from graders.files import write_atomically
 from graders.report.formats import FORMATS, render
 from graders.report.github_log import fenced, in_actions, safe_to_log
@@ -74,7 +74,17 @@ def write_report(report: Report, outputs: Sequence[Output], verbose: bool) -> No
 def write_failure(error: GradeError, outputs: Sequence[Output], submission: Path) -> None:
     """Say why there is no grade wherever a platform will look, in place of any older result."""
     report = Report("grade", "Grading", str(submission), 0, None, str(error))
-    write_report(report, [o for o in outputs if o.extra or o.format in _FOR_PLATFORMS], False)
+    shown = report
+    if isinstance(error, SpecError):  # Students read these. Staff find the error on stderr.
+        shown = report._replace(
+            reason=f"The autograder's set-up has a fault ({Path(error.file).name}:{error.line}). "
+            "It is not in your work. Tell the course staff."
+        )
+    try:
+        write_report(shown, [each for each in outputs if each.format in _FOR_PLATFORMS], False)
+    finally:
+        others = [each for each in outputs if each.extra and each.format not in _FOR_PLATFORMS]
+        write_report(report, others, False)
 
 
 def _write(report: Report, output: Output, verbose: bool) -> None:
