@@ -75,9 +75,8 @@ runs:
         refuse() { echo "::error::$1"; exit 2; }
         options=(--format github "--seed=$SEED")
         case $SPEC in
-          '') ;;
-          */*) options+=("--spec=$(located "$SPEC")") ;;
-          *) options+=("--spec=$SPEC") ;;
+          */*) spec=$(located "$SPEC") ;;
+          *) spec=$SPEC ;;
         esac
         case $REQUIRE_SANDBOX in
           true) options+=(--require-sandbox) ;;
@@ -94,4 +93,12 @@ runs:
         done <<< "$REPORTS"
         # From outside the workspace, where a student's specs/ would be taken for the course's.
         cd "$GRADE_HOME"
+        if [ -n "$spec" ]; then
+          options+=("--spec=$spec")
+          read -ra requires <<< "$(venv/bin/python -m graders.packaging.requirements "$spec")"
+          if [ "${#requires[@]}" -gt 0 ]; then
+            # If this fails, grade says which package is absent, and gives no grade.
+            venv/bin/python -m pip install --quiet --disable-pip-version-check "${requires[@]}" || true
+          fi
+        fi
         venv/bin/grade "$(located "$SUBMISSION")" "${options[@]}"

@@ -15,8 +15,8 @@ from conftest import SAMPLES, need, need_tool, write
 
 from graders.checks import load_spec
 from graders.cli.main import main
-from graders.packaging.gradescope import system_packages
 from graders.packaging.lateness import lateness
+from graders.packaging.requirements import system_packages
 from graders.spec.model import LatePolicy
 
 LESSER_KERNEL = "landlock,seccomp"

@@ -1,13 +1,14 @@
 """Checking a spec against its references and samples."""
 
 from collections.abc import Sequence
+from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
 from graders.author.course import SAMPLES, folder_for, references_of
 from graders.author.samples import CLEAN, samples_in, spelled, verdict_of
 from graders.errors import UsageError
-from graders.intake.choose import toolchain_for
+from graders.intake.choose import program_language
 from graders.intake.submission import assemble
 from graders.intake.upload import Upload, read_upload
 from graders.report.phrases import score_line
@@ -16,10 +17,23 @@ from graders.score.report import Report
 from graders.spec.model import Spec
 from graders.workers.batch import GradeAll
 
+_STARTER_PASSES = (
+    "The starter code earns full marks as it is. Take the solution out of it, or add a case that "
+    "it fails."
+)
+
+
+class Role(Enum):
+    """What a program is to its course, which says what it must get."""
+
+    REFERENCE = auto()  # Full marks.
+    SAMPLE = auto()  # The verdict of its folder.
+    STARTER = auto()  # Less than full marks.
+
 
 class Check(NamedTuple):
     path: Path
-    # What a sample must get. A reference has None: it must earn full marks.
+    role: Role
     verdict: frozenset[str] | None = None
 
 
@@ -35,14 +49,16 @@ def checks_of(spec: Spec) -> list[Check]:
     folder = folder_for(spec.path, SAMPLES)
     # A program outside any verdict's folder would otherwise never be checked.
     strays = [
-        Check(path, frozenset())
+        Check(path, Role.SAMPLE, frozenset())
         for path in sorted(folder.glob("*.*"))
-        if path.is_file() and toolchain_for(path.name, b"", spec.toolchains)
+        if path.is_file() and program_language(path.name, b"", spec)
     ]
+    starter = [Check(spec.folder / spec.needs.starter, Role.STARTER)] if spec.needs.starter else []
     return [
-        *(Check(path) for path in references_of(spec).solutions),
-        *(Check(sample.path, sample.verdict) for sample in samples_in(folder)),
+        *(Check(path, Role.REFERENCE) for path in references_of(spec).solutions),
+        *(Check(sample.path, Role.SAMPLE, sample.verdict) for sample in samples_in(folder)),
         *strays,
+        *starter,
     ]
 
 
@@ -53,7 +69,8 @@ def run_checks(spec: Spec, checks: Sequence[Check], grade_all: GradeAll) -> list
         try:
             uploads[check] = _upload_of(spec, check.path)
         except UsageError as error:
-            results[check] = Checked(check, str(error))
+            # A starter may be only data or headers, and then it earns nothing.
+            results[check] = Checked(check, "" if check.role is Role.STARTER else str(error))
     for check, report in zip(uploads, grade_all(spec, [*uploads.values()]), strict=True):
         results[check] = _compared(check, report)
     return [results[check] for check in checks]
@@ -74,6 +91,8 @@ def _compared(check: Check, report: Report) -> Checked:
         return Checked(check)
     if report.score is None:
         return Checked(check, report.reason, ungraded=True)
+    if check.role is Role.STARTER:
+        return Checked(check, _STARTER_PASSES if report.score >= report.points else "")
     if check.verdict is None:
         return Checked(check, _shortfall(report), _first_fault(report))
     problem = f"Its folder says {spelled(check.verdict)}, but it gets {spelled(verdict)}."

@@ -40,6 +40,8 @@ def rubric_remarks(spec: Spec) -> Iterator[Line]:
             matters.append(kinds.WRONG_OUTPUT)
         if any(not case.check.is_whole_program for case in spec.cases):
             matters += [kinds.MISSING, kinds.WRONG_VALUE, kinds.FUNCTION_CRASH]
+    if spec.needs.files and kinds.MISSING not in matters:
+        matters.append(kinds.MISSING)
     if free := [kind for kind in matters if not spec.rubric.covers(kind)]:
         names = listed([f"'{name}'" for name in free], "or")
         text = f"No code lists {names}, so such a finding is shown and costs nothing."
@@ -54,7 +56,9 @@ def fault_lines(spec: Spec, fault: Checked, seed: int) -> Iterator[Line]:
     if fault.evidence:
         known = available_specs().get(spec.name)
         named = spec.name if known and known.resolve() == spec.path else from_here(spec.path)
-        words = ["grade", path, "--spec", named, "--show-hidden", *["--seed", seed] * bool(seed)]
+        words = ["grade", path, "--spec", named, "--show-hidden"]
+        if seed:
+            words += ["--seed", seed]
         yield [Span(f"    See: {printable(shlex.join(map(str, words)))}", "dim")]
 
 
@@ -73,7 +77,7 @@ def mutant_lines(mutants: Sequence[Mutant], fates: Sequence[Fate]) -> Iterator[L
         cut = max(0, same - 30) if same > WIDTH - 20 else 0
         for sign, text, colour in (("-", mutant.before, "red"), ("+", mutant.after, "green")):
             if text:
-                shown = clipped("[…]" * bool(cut) + text[cut:], WIDTH - 6)
+                shown = clipped(f"[…]{text[cut:]}" if cut else text, WIDTH - 6)
                 yield [Span(f"    {sign} {shown}", colour)]
         if fate.remark:
             yield from paragraph(fate.remark, 4, style="dim")

@@ -8,7 +8,8 @@ from graders.checks import load_spec
 from graders.cli.options import Parser, add_seed
 from graders.errors import UsageError, suggest
 from graders.packaging.bundle import write_zip
-from graders.packaging.gradescope import Choices, gradescope_package, system_packages
+from graders.packaging.gradescope import Choices, gradescope_package
+from graders.packaging.requirements import python_packages, system_packages
 from graders.packaging.spec_files import spec_home
 from graders.packaging.student import student_package, write_student_folder
 from graders.report.gradescope import HIDDEN, VISIBILITIES, VISIBLE
@@ -96,10 +97,13 @@ def _gradescope(arguments: list[str]) -> str:
     lines = [
         f"Wrote {path}. On Gradescope:",
         f"  Set the assignment's autograder points to {amount(spec.rubric.points)}.",
-        *["  Switch on its leaderboard."] * bool(spec.ranking),
-        "  Upload the zip under Configure Autograder, and test it with a correct solution.",
     ]
-    if packages := system_packages(spec):
+    if spec.ranking:
+        lines.append("  Switch on its leaderboard.")
+    lines.append(
+        "  Upload the zip under Configure Autograder, and test it with a correct solution."
+    )
+    if packages := system_packages(spec) + python_packages(spec):
         lines.append(f"Building it will install: {' '.join(packages)}")
     return "\n".join(lines)
 
@@ -120,7 +124,7 @@ def _student(arguments: list[str]) -> str:
         path /= spec_home(spec)
     hidden = sum(case.hidden for case in spec.cases)
     kept = counted(len(spec.cases) - hidden, "case")
-    left_out = f", and {counted(hidden, 'hidden case')} left out" * bool(hidden)
+    left_out = f", and {counted(hidden, 'hidden case')} left out" if hidden else ""
     return "\n".join(
         [
             f"Wrote {path}, with {kept}{left_out}. Students can read all of these:",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from graders.author.course import course_specs
 from graders.author.mutants import fates_of, mutants_of
-from graders.author.verify import checks_of, run_checks
+from graders.author.verify import Role, checks_of, run_checks
 from graders.author.verify_text import (
     fault_lines,
     heading,
@@ -29,7 +29,8 @@ from graders.workers.batch import grade_all
 
 _DESCRIPTION = """\
 Check that each spec loads, that each solution in reference/NAME/ earns full
-marks, and that each sample in student_samples/NAME/VERDICT/ gets that verdict."""
+marks, that the starter does not, and that each sample in
+student_samples/NAME/VERDICT/ gets that verdict."""
 _EPILOG = """\
 exit status: 0 all is well (whatever mutants survive), 1 a reference or sample is
 not as it should be, 2 misuse or a bad spec, 3 one could not be graded"""
@@ -62,18 +63,20 @@ def _verify(path: Path, with_mutants: bool, seed: int, jobs: int | None) -> int:
     checks = checks_of(spec)
     grade = partial(_with_progress, seed, jobs)
     faults = [each for each in run_checks(spec, checks, grade) if each.problem]
-    references = [check.path for check in checks if check.verdict is None]
-    samples = counted(len(checks) - len(references), "sample")
+    references = [check.path for check in checks if check.role is Role.REFERENCE]
+    samples = counted(sum(check.role is Role.SAMPLE for check in checks), "sample")
     tally = (
         f"{counted(len(spec.cases), 'case')}, {counted(len(references), 'reference')}, {samples}"
     )
+    if spec.needs.starter:
+        tally += ", the starter"
     show([heading("FAILED" if faults else "ok", spec.name, tally)])
     show(reference_remarks(spec, references))
     show(rubric_remarks(spec))
     for fault in faults:
         show(fault_lines(spec, fault, seed))
-    if with_mutants and any(fault.check.verdict is None for fault in faults):
-        show(paragraph("No mutants were tried: mend the reference first.", 2))
+    if with_mutants and any(fault.check.role is Role.REFERENCE for fault in faults):
+        show(paragraph("No mutants were tried: fix the reference first.", 2))
     elif with_mutants:
         mutants = [mutant for each in references for mutant in mutants_of(spec, each)]
         show(mutant_lines(mutants, fates_of(spec, mutants, grade)))

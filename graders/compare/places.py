@@ -1,6 +1,7 @@
 """Pointing at the student's own lines."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Mapping
 
 from graders.intake.submission import Submission
@@ -19,7 +20,14 @@ class Places:
             return None
         line = max(1, min(frame.line, len(lines)))
         function = "" if frame.function.startswith("<") else frame.function
-        return Place(self._submission.saved_as[frame.file], line, lines[line - 1], function, column)
+        file = self._submission.saved_as[frame.file]
+        place = Place(file, line, lines[line - 1], function, column)
+        headings = self._submission.cells if frame.file == self._submission.main else ()
+        if not (cell := bisect_right(headings, line)):
+            return place
+        # A cell's heading is ours.
+        within = line - headings[cell - 1]
+        return place._replace(cell=cell, cell_line=within) if within else None
 
     def holding(self, text: str) -> Place | None:
         """The one line that holds the text's longest run of words, where no run can say."""

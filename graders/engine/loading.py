@@ -9,8 +9,10 @@ from graders.compare import endings
 from graders.compare.align import similarity
 from graders.compare.observation import Observation
 from graders.compare.places import Places
+from graders.engine.cells import cell_faults
 from graders.errors import CannotGradeError
 from graders.results import Finding
+from graders.run.notebook_program import NotebookProgram
 from graders.run.outline import Outline, is_main_guard
 from graders.run.python_program import PythonProgram
 from graders.run.request import RunRequest
@@ -37,20 +39,28 @@ class Module(NamedTuple):
 def load_module(subject: Subject, outline: Outline) -> Module:
     """Load it once before any case, if a case will, and prepare the program for those cases."""
     spec, program = subject.spec, subject.program
-    if not (isinstance(program, PythonProgram) and any(case.check.code for case in spec.cases)):
+    is_notebook = isinstance(program, NotebookProgram)
+    is_needed = any(case.check.code for case in spec.cases)
+    if not (isinstance(program, PythonProgram) and (is_needed or is_notebook)):
         return Module()
     limits = program.within_language(spec.limits)
     request = RunRequest(limits, seed=subject.seed, deadline=subject.deadline)
     recording, skipped = _load_skipping_play(program, request)
+    loads = recording.ending.kind is ExitKind.FINISHED and not recording.ending.exited
     runs_as_program = any(not case.check.code for case in spec.cases)
-    seen = [_unguarded(subject, skipped[0], runs_as_program)] if skipped else []
-    if recording.ending.kind is not ExitKind.FINISHED or recording.ending.exited:
+    if isinstance(program, NotebookProgram):  # It has no main guard, and needs none.
+        seen = cell_faults(subject, program, request if loads else None, skipped)
+    else:
+        seen = [_unguarded(subject, skipped[0], runs_as_program)] if skipped else []
+    if not is_needed:
+        return Module(observations=tuple(seen))
+    if not loads:
         return Module(observations=(*seen, _failure(subject, recording, limits)), broken=True)
     written = [name for name in recording.ending.functions if not outline.is_placeholder(name)]
     found = _match_names((*spec.functions(), *spec.functions(extra=True)), written, outline)
     program.aliases = {name: own for name, own in found.items() if own != name}
     seen += _of_names(spec, found, outline, subject.places)
-    notes = () if runs_as_program else _notes(recording, outline.trees[outline.main])
+    notes = () if runs_as_program or is_notebook else _notes(recording, outline.trees[outline.main])
     return Module(found, observations=tuple(seen), notes=tuple(notes))
 
 

@@ -1,175 +1,283 @@
-"""The files that belong to a program: those that it mentions, and those that they mention.
+"""The files that a program needs: those that it mentions, and those that they mention.
 
-Whatever else lies beside it may be another student's work, and is neither built nor readable.
+Whatever else lies near it may be an older attempt or another student's work, and is not built.
 """
 
-import os
+import posixpath
 import re
 import sys
-from collections.abc import Iterator, Mapping
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from graders.intake.choose import has_entry
 from graders.intake.junk import is_junk
-from graders.intake.names import original_stems, split_name
+from graders.intake.names import is_test, original_stems, split_name
+from graders.intake.project import INCLUDE_FOLDERS, Project, package_of, relative
 from graders.intake.sources import foreign_kind, text_of
-from graders.intake.upload import MOST_BYTES, MOST_FILES
+from graders.intake.upload import MOST_FILES
 from graders.spec.model import Toolchain
 
 _QUOTED = re.compile(r"""(?=["']([^"'\n]{1,200})["'])""")
+_INCLUDE = r"""(?m)^[ \t]*#[ \t]*include[ \t]*(["<])([^">\n]+)"""
+_COMMENT_OR_STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|//.*|/\*[\s\S]*?\*/"""
 
 
-class Folder:
-    """The files around a program, by their path from its folder: in memory, or else on disk."""
+class Dependency(NamedTuple):
+    """A file that the program asks for as `name`, starting from the folder `base`."""
 
-    def __init__(self, files: Mapping[str, bytes], folder: Path | None = None) -> None:
-        self._files, self._folder = files, folder
+    base: str
+    name: str
+    # Where it is in the project. A platform or Windows may have changed its spelling.
+    saved: str
 
-    def names(self, subfolder: str = "") -> list[str]:
-        """The files directly in a folder."""
-        prefix = f"{subfolder}/" if subfolder else ""
-        if self._folder is None:
-            return [name for name in self._files if name.rpartition("/")[0] == subfolder]
-        try:
-            path = self._folder / subfolder
-            if path.resolve() != self._folder.resolve() / subfolder:
-                return []
-            with os.scandir(path) as entries:
-                names = [entry.name for entry in entries if entry.is_file(follow_symlinks=False)]
-        except (OSError, ValueError):
-            return []
-        return [prefix + name for name in sorted(names)[:MOST_FILES] if not is_junk(name)]
-
-    def read(self, name: str) -> bytes:
-        if self._folder is None:
-            return self._files[name]
-        try:
-            with (self._folder / name).open("rb") as file:
-                return file.read(MOST_BYTES)
-        except OSError:
-            return b""
+    @property
+    def path(self) -> str:
+        return posixpath.normpath(posixpath.join(self.base, self.name))
 
 
 class Dependencies:
-    """The files that `main` needs, under the names by which it asks for them."""
+    """All that the project's main file needs, found by reading and not by running."""
 
-    def __init__(self, main: str, text: str, around: Folder, toolchain: Toolchain) -> None:
-        self._around, self._toolchain = around, toolchain
+    def __init__(
+        self, project: Project, text: str, toolchain: Toolchain, also: Iterable[str] = ()
+    ) -> None:
+        """`also` names files that belong to the program even if it does not mention them."""
+        self._project, self._toolchain = project, toolchain
         self._suffixes = toolchain.suffixes + toolchain.headers
-        self._beside = [name for name in around.names() if name != main]
-        self._main = main
-        self.found: dict[str, str] = {}
+        self._texts = {project.main: text}
+        self._definitions: dict[str, set[str]] = {}
+        # The source files that are part of the program so far.
+        self._taken = [project.main]
+        self.found: dict[str, Dependency] = {}
+        # The folders in which a compiler must look for the headers.
+        self.include_folders: list[str] = []
+        # Files such as `random.py` that would hide a module of Python's.
         self.shadowing: list[str] = []
-        unread = [text]
-        while unread and len(self.found) < MOST_FILES:
-            for wanted, name in self._mentions(unread.pop()):
-                if wanted not in self.found and name != main:
-                    self.found[wanted] = name
-                    if self.is_source(wanted):
-                        unread.append(self._text(name))
+        self._read = 0
+        self._follow([])
+        # Those of `also` that are not there.
+        self.absent: list[str] = []
+        for name in also:
+            self._take_required(name)
+        # A file that is named is a surer match than one that has the right function.
+        for path in self._taken:
+            for dependency in self._by_definition(path):
+                self._follow([dependency])
 
     def is_source(self, name: str) -> bool:
-        return PurePosixPath(name).suffix in self._suffixes
+        return posixpath.splitext(name)[1] in self._suffixes
 
-    def _text(self, name: str) -> str:
-        data = self._around.read(name)
-        return "" if foreign_kind(name, data) else text_of(data)
+    def _take_required(self, name: str) -> None:
+        found = self._locate(name, self._project.homes() + self._folders_with(name))
+        if not found:
+            self.absent.append(name)
+        elif not (self.is_source(name) and has_entry(self._text(found.saved), self._toolchain)):
+            self._follow([found])  # One with a main of its own would not link with this one.
 
-    def _mentions(self, text: str) -> Iterator[tuple[str, str]]:
-        paths = {_relative(literal) for literal in set(_QUOTED.findall(text))}
+    def _follow(self, dependencies: Iterable[Dependency]) -> None:
+        """Take these, and all that any file taken so far mentions."""
+        for dependency in dependencies:
+            self._take(dependency)
+        while self._read < min(len(self._taken), MOST_FILES):
+            self._read += 1
+            for dependency in self._mentions(self._taken[self._read - 1]):
+                self._take(dependency)
+
+    def _take(self, dependency: Dependency) -> None:
+        if dependency.saved == self._project.main:
+            return
+        # Python can import one file under two names, and data is opened by the name that is used.
+        by_name = self._toolchain.hosted or not self.is_source(dependency.name)
+        self.found.setdefault(dependency.name if by_name else f"/{dependency.path}", dependency)
+        if self.is_source(dependency.name) and dependency.saved not in self._taken:
+            self._taken.append(dependency.saved)
+
+    def _text(self, path: str) -> str:
+        if path not in self._texts:
+            data = self._project.read(path)
+            self._texts[path] = "" if foreign_kind(path, data) else text_of(data)
+        return self._texts[path]
+
+    def _locate(self, name: str, bases: Iterable[str]) -> Dependency | None:
+        """The file of that name, from the first of these folders that has one."""
+        for base in bases:
+            path = posixpath.normpath(posixpath.join(base, name))
+            if path.startswith("../") or is_junk(path):
+                continue
+            if saved := _saved_as(path, self._project.names(posixpath.dirname(path))):
+                return Dependency(base, name, saved)
+        return None
+
+    def _mentions(self, path: str) -> Iterator[Dependency]:
+        text = self._text(path)
+        bases = list(dict.fromkeys([posixpath.dirname(path), *self._project.homes()]))
+        paths = {_as_path(literal) for literal in set(_QUOTED.findall(text))} - {""}
         modules: set[str] = set()
         if self._toolchain.imports:
             for line in re.findall(self._toolchain.imports, text, re.MULTILINE):
                 for word in re.findall(r"[\w./-]+", line):
-                    paths.add(_relative(word))
+                    paths.add(_as_path(word))
                     modules.add(word.strip("./"))
-        if not self._toolchain.hosted:
-            modules |= paths
-        yield from self._by_path(sorted(paths - {""}))
-        yield from self._by_module(sorted(modules - {""}), text)
-        yield from self._by_definition(text)
+        if self._toolchain.headers:
+            yield from self._by_include(text, bases)
+        yield from self._by_path(sorted(paths), bases)
+        if self._toolchain.hosted:
+            yield from self._by_python_import(sorted(modules - {""}), text, sorted(paths))
+        else:
+            yield from self._by_module(sorted((modules | paths) - {""}), bases)
 
-    def _by_path(self, paths: list[str]) -> Iterator[tuple[str, str]]:
-        for path in paths:
-            folder, _, base = path.rpartition("/")
-            if "." not in base:
-                continue
-            names = self._around.names(folder) if folder else self._beside
-            if name := _saved_as(path, names):
-                yield path, name
+    def _by_path(self, paths: list[str], bases: list[str]) -> Iterator[Dependency]:
+        files = [path for path in paths if "." in posixpath.basename(path)]
+        for path in files:
+            if found := self._locate(path, bases):
+                yield found
         # `os.path.join("data", "words.txt")` names a file in two pieces.
-        bases = {path for path in paths if "." in path and "/" not in path}
-        for folder in (path for path in paths if bases and re.fullmatch(r"[\w-]+", path)):
-            for name in self._around.names(folder):
-                if name.rpartition("/")[2] in bases:
-                    yield name, name
+        for folder in (path for path in paths if files and re.fullmatch(r"[\w-]+", path)):
+            for base in bases:
+                for saved in self._project.names(posixpath.join(base, folder)):
+                    if posixpath.basename(saved) in files:
+                        yield Dependency(base, relative(saved, base), saved)
 
-    def _by_module(self, modules: list[str], text: str) -> Iterator[tuple[str, str]]:
+    def _by_include(self, text: str, bases: list[str]) -> Iterator[Dependency]:
+        """Each header, wherever `-I` could reach it, and the file that goes with it."""
+        for bracket, written in re.findall(_INCLUDE, text):
+            name = _as_path(written)
+            folders = self._folders_with(name)
+            if bracket == "<":  # Anywhere else, the student's own `time.h` is not what is meant.
+                folders = [f for f in folders if posixpath.basename(f).lower() in INCLUDE_FOLDERS]
+            header = name and self._locate(name, folders if bracket == "<" else bases + folders)
+            if not header:
+                continue
+            if header.base != bases[0] and header.base not in self.include_folders:
+                self.include_folders.append(header.base)
+            yield header
+            if posixpath.splitext(name)[1] in self._toolchain.headers:
+                yield from self._implementation(header)
+
+    def _folders_with(self, name: str) -> list[str]:
+        """The folders from which `name` may lead to a file, the nearest first."""
+        lower = posixpath.basename(name).lower()
+        alike = [p for p in self._project.searchable if posixpath.basename(p).lower() == lower]
+        usual = [posixpath.join(self._project.folder, each) for each in INCLUDE_FOLDERS]
+        return ["/".join(path.split("/")[: -1 - name.count("/")]) for path in alike] + usual
+
+    def _implementation(self, header: Dependency) -> Iterator[Dependency]:
+        """`list.c` for `list.h`: beside it, or else the nearest."""
+        for suffix in self._toolchain.suffixes:
+            name = split_name(header.name)[0] + suffix
+            folders = [f for f in self._folders_with(name) if not is_test(f"{f}/{name}")]
+            found = self._locate(name, [posixpath.dirname(header.saved), *folders])
+            if found and not has_entry(self._text(found.saved), self._toolchain):
+                yield found
+
+    def _by_module(self, modules: list[str], bases: list[str]) -> Iterator[Dependency]:
+        """Files that are named without their suffix."""
         for module in modules:
-            stem = split_name(module)[0] if self.is_source(module) else module.split(".")[0]
-            folder = module.rpartition("/")[0]
-            if folder:
-                stem = f"{folder}/{PurePosixPath(stem).name}"
-            names = self._around.names(folder) if folder else self._beside
+            folder, name = posixpath.split(module)
+            if posixpath.splitext(name)[1] in self._toolchain.headers:
+                continue
+            stem = posixpath.join(folder, name.split(".")[0])
             for suffix in self._suffixes:
-                name = _saved_as(stem + suffix, names)
-                if not name or has_entry(self._text(name), self._toolchain):
-                    continue
-                if self._only_shadows(stem, name, text):
-                    self.shadowing.append(name)
-                else:
-                    yield stem + suffix, name
-            if self._toolchain.hosted and stem not in sys.stdlib_module_names:
-                parts = module.split(".")
-                for depth in range(1, len(parts) + 1):
-                    package = self._around.names("/".join(parts[:depth]))
-                    yield from ((name, name) for name in package if self.is_source(name))
+                found = self._locate(stem + suffix, bases[:2])
+                if found and not has_entry(self._text(found.saved), self._toolchain):
+                    yield found
+            if self._toolchain.imports and not self._toolchain.defines and stem.isidentifier():
+                yield from self._package(bases[0], stem)
 
-    def _only_shadows(self, module: str, name: str, text: str) -> bool:
+    def _by_python_import(
+        self, modules: list[str], text: str, paths: list[str]
+    ) -> Iterator[Dependency]:
+        project = self._project
+        bases = project.homes()
+        if "sys.path" in text:
+            bases += [posixpath.normpath(posixpath.join(project.folder, each)) for each in paths]
+        if project.package:
+            yield from self._package(project.source_root, project.package.split(".")[0])
+        for module in dict.fromkeys(each.split(".")[0] for each in modules):
+            is_standard = module in sys.stdlib_module_names
+            found = self._locate(f"{module}.py", bases[:1] if is_standard else bases)
+            if found and is_standard and self._only_shadows(module, found.saved, text):
+                self.shadowing.append(project.shown(found.saved))
+            elif found:
+                yield found
+            if not is_standard:
+                yield from next(filter(None, (self._package(base, module) for base in bases)), [])
+
+    def _package(self, base: str, name: str) -> list[Dependency]:
+        """All the source in a folder that is imported."""
+        inside = self._project.under(posixpath.join(base, name))
+        return [
+            Dependency(base, relative(saved, base), saved)
+            for saved in inside
+            if self.is_source(saved)
+        ]
+
+    def _only_shadows(self, module: str, path: str, text: str) -> bool:
         """Whether a file such as `random.py` merely hides the module that the program means."""
-        if not self._toolchain.hosted or module not in sys.stdlib_module_names:
+        if path == self._project.main:
             return False
         used = set(re.findall(rf"\b{module}\.(?!py\b)(\w+)", text))
         for imported in re.findall(rf"from\s+{module}\s+import\s+(.*)", text):
             used.update(re.findall(r"(?:^|,)\W*(\w+)", imported))
-        defined = re.findall(r"^(?:def |class )?(\w+)\s*[=(:]", self._text(name), re.MULTILINE)
+        defined = re.findall(r"^(?:def |class )?(\w+)\s*[=(:]", self._text(path), re.MULTILINE)
         return not used or not used <= set(defined)
 
-    def _by_definition(self, text: str) -> Iterator[tuple[str, str]]:
-        """Where a language needs no import: files that define what this one uses."""
-        defines = self._toolchain.defines
-        if not defines:
+    def _by_definition(self, path: str) -> Iterator[Dependency]:
+        """Where a language needs no import: the files that define what this one uses."""
+        if not self._toolchain.defines:
             return
-        wanted = set(re.findall(r"\w+", text)) - set(re.findall(defines, text, re.MULTILINE))
-        packages = re.findall(r"^import\s+(?:static\s+)?([a-z][\w.]*)\.[A-Z*]", text, re.MULTILINE)
-        nested = [name for each in packages for name in self._around.names(each.replace(".", "/"))]
-        for name in self._beside + nested:
-            if name in self.found.values() or split_name(name)[1] not in self._toolchain.suffixes:
-                continue
-            other = self._text(name)
-            # A Java helper may have a main of its own; elsewhere two would not link.
-            is_used_class = self._toolchain.classes and split_name(name)[0] in wanted
-            if has_entry(other, self._toolchain) and not is_used_class:
-                continue
-            offered = wanted.intersection(re.findall(defines, other, re.MULTILINE))
-            if offered and offered - self._defined_so_far():
-                yield name, name
+        code = re.sub(_COMMENT_OR_STRING, " ", self._text(path))
+        wanted = set(re.findall(r"\w+", code)) - self._defined_in(path)
+        near = self._near(path, code)
+        # Only a language with headers or packages builds one program from several folders.
+        spreads = self._toolchain.headers or self._toolchain.classes
+        far = [each for each in self._project.searchable if spreads and not is_test(each)]
+        for other in dict.fromkeys(near + far):
+            is_code = split_name(other)[1] in self._toolchain.suffixes
+            if is_code and other not in self._taken and self._supplies(other, wanted, near):
+                yield Dependency("", other, other)
 
-    def _defined_so_far(self) -> set[str]:
-        texts = [self._text(name) for name in (self._main, *self.found.values())]
-        defines = self._toolchain.defines
-        return {name for text in texts for name in re.findall(defines, text, re.MULTILINE)}
+    def _near(self, path: str, code: str) -> list[str]:
+        """The files beside this one and the main one, and in the packages that this one names."""
+        folders = [posixpath.dirname(path), self._project.folder]
+        if self._toolchain.classes:
+            for package in re.findall(r"(?<![\w.])((?:[a-z]\w*\.)+)[A-Z*]", code):
+                folder = package[:-1].replace(".", "/")
+                folders.append(posixpath.join(self._project.source_root, folder))
+        return [name for folder in dict.fromkeys(folders) for name in self._project.names(folder)]
+
+    def _supplies(self, path: str, wanted: set[str], near: list[str]) -> bool:
+        """Whether a file defines something that is wanted, and can be built with the others."""
+        offered = wanted & self._defined_in(path)
+        if not offered:
+            return False
+        text = self._text(path)
+        # A Java helper may have a main of its own; elsewhere two would not link.
+        is_used_class = self._toolchain.classes and split_name(path)[0] in wanted
+        if has_entry(text, self._toolchain) and not is_used_class:
+            return False
+        rivals = self._taken
+        if path in near:  # Two packages may each have a class of one name.
+            rivals = [each for each in rivals if package_of(self._text(each)) == package_of(text)]
+        defined = {name for each in rivals for name in self._defined_in(each)}
+        # A file elsewhere that defines anything a second time is an older copy.
+        return bool(offered - defined) if path in near else not defined & self._defined_in(path)
+
+    def _defined_in(self, path: str) -> set[str]:
+        if path not in self._definitions:
+            found = re.findall(self._toolchain.defines, self._text(path), re.MULTILINE)
+            self._definitions[path] = set(found)
+        return self._definitions[path]
 
 
-def _relative(literal: str) -> str:
-    """The literal as a path inside the program's folder, or ""."""
+def _as_path(literal: str) -> str:
+    """The literal as a relative path with `/`, or ""."""
     if literal.isalnum():
         return literal
-    path = PurePosixPath(re.sub(r"\\+", "/", literal))
-    # One leading slash is common in `__DIR__ . "/helper.php"`.
-    parts = path.parts[1:] if path.is_absolute() and len(path.parts) == 2 else path.parts
-    inside = parts and parts[0] not in ("/", "//") and ".." not in parts and "\0" not in literal
-    return "/".join(parts) if inside and not is_junk("/".join(parts)) else ""
+    path = posixpath.normpath(re.sub(r"\\+", "/", literal))
+    # A leading slash is common in `__DIR__ . "/helper.php"` and in `getResource("/words.txt")`.
+    path = path.lstrip("/")
+    return "" if "\0" in path or ":" in path or path == "." else path
 
 
 def _saved_as(wanted: str, names: list[str]) -> str:

@@ -1,7 +1,8 @@
 """Telling a person's files from those that editors and systems leave beside them."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 _JUNK = {"__MACOSX", "__pycache__", "node_modules", "venv", "Thumbs.db", "desktop.ini"}
@@ -13,6 +14,24 @@ def is_junk(name: str) -> bool:
         part in _JUNK or part.startswith((".", "~$")) or part.endswith("~")
         for part in PurePosixPath(name).parts
     )
+
+
+def without_junk(names: Iterable[str]) -> list[str]:
+    """An archive's paths, less the junk and any Python environment, whatever that is called."""
+    names = list(names)
+    marks = (re.match(r"(.+/)(?:pyvenv\.cfg$|conda-meta/)", name) for name in names)
+    environments = tuple({mark[1] for mark in marks if mark})
+    # A path that climbs out is no junk: it is kept, to be refused.
+    return [
+        name
+        for name in names
+        if ".." in name.split("/") or not (is_junk(name) or name.startswith(environments))
+    ]
+
+
+def is_environment(folder: Path) -> bool:
+    """Whether a folder holds an installed Python, with thousands of files that nobody wrote."""
+    return (folder / "pyvenv.cfg").exists() or (folder / "conda-meta").exists()
 
 
 def files_under(path: Path) -> Iterator[Path]:

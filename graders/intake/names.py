@@ -11,13 +11,24 @@ _COPY_MARK = re.compile(
     r"(?: ?\(\d+\)|-\d+|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?: -)? copy(?: \d+)?)$",
     re.IGNORECASE,
 )
+ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+_TEST = r"(?:^|/)(?:(?i:tests?)/|test(?:_|[A-Z])[^/]*$|[^/]*(?:_test|Tests?)\.\w+$)"
+
+
+def is_test(path: str) -> bool:
+    """Whether a file is, by its name or its folder's, a test of the program and no part of it."""
+    return bool(re.search(_TEST, path))
 
 
 def split_name(name: str) -> tuple[str, str]:
     """The stem and the suffix, without the `.txt` or second suffix that an editor added."""
     path = PurePosixPath(name)
     inner = PurePosixPath(path.stem)
-    if re.fullmatch(r"\.[A-Za-z+]{1,4}", inner.suffix) and path.suffix.lower() in (
+    if path.name.lower().endswith(".ipynb.json"):  # As some browsers save a notebook.
+        return inner.stem, inner.suffix
+    if inner.suffix.lower() == ".tar":
+        return inner.stem, inner.suffix + path.suffix
+    if re.fullmatch(r"\.[A-Za-z+]{1,4}|\.ipynb", inner.suffix) and path.suffix.lower() in (
         ".txt",
         inner.suffix.lower(),
     ):

@@ -29,6 +29,8 @@ _BY_SUFFIX = {
     ".tar": "a tar archive",
     ".gz": "a gzip archive",
     ".tgz": "a gzip archive",
+    ".bz2": "a bzip2 archive",
+    ".xz": "an xz archive",
 }
 _BY_START = (
     (b"%PDF-", ".pdf"),
@@ -67,7 +69,7 @@ def refuse_foreign(label: str, data: bytes) -> None:
         if "notebook" in kind:
             fix = "Export it as a Python script, and hand that in."
         elif "archive" in kind:
-            fix = "Unpack it, or hand in a file whose name ends in .zip."
+            fix = "Unpack it, or hand in a file whose name ends in .zip or .tar.gz."
         else:
             fix = "Hand in the program itself, saved from a code editor as plain UTF-8 text."
         raise UsageError(f"{label} is {kind}, not source code. {fix}")

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graders.errors import UsageError
-from graders.intake.junk import is_junk
+from graders.intake.junk import is_environment, is_junk
+from graders.intake.names import ARCHIVE_SUFFIXES
 from graders.intake.sources import foreign_kind
 from graders.spec.load import SPEC_NAME
 from graders.spec.model import MEGABYTE
@@ -18,7 +19,7 @@ _COURSE_FOLDERS = {"specs", "reference", "student_samples"}
 
 
 class Upload(NamedTuple):
-    """`files` go by their relative paths, with `/`."""
+    """What one student handed in. `files` go by their relative paths, with `/`."""
 
     label: str
     files: Mapping[str, bytes]
@@ -29,7 +30,7 @@ class Upload(NamedTuple):
 
 
 def read_upload(path: Path) -> Upload:
-    """A file, a folder or a zip."""
+    """Read a file, a folder or an archive."""
     try:
         if path.is_dir():
             return unpacked(_read_folder(path))
@@ -48,17 +49,18 @@ def read_upload(path: Path) -> Upload:
 
 
 def unpacked(upload: Upload) -> Upload:
-    """The upload with its zip opened, if it holds one zip and at most a write-up besides."""
-    archives = [name for name in upload.files if name.lower().endswith(".zip")]
+    """The upload with its archive opened, if it holds one and at most a write-up besides."""
+    zips = [name for name in upload.files if name.lower().endswith(".zip")]
+    archives = zips or [name for name in upload.files if name.lower().endswith(ARCHIVE_SUFFIXES)]
     rest = {name: data for name, data in upload.files.items() if name not in archives}
     if len(archives) != 1 or not all(
         name.lower().endswith(_PROSE) or foreign_kind(name, data) for name, data in rest.items()
     ):
         return upload
-    from graders.intake.archive import read_zip  # zipfile is slow to import.
+    from graders.intake.archive import read_archive  # zipfile is slow to import.
 
     label = upload.label if upload.named else archives[0]
-    files = read_zip(upload.files[archives[0]], label, MOST_FILES, MOST_BYTES, skip=is_junk)
+    files = read_archive(archives[0], upload.files[archives[0]], label, MOST_FILES, MOST_BYTES)
     return Upload(upload.label, rest | files, notes=upload.notes)
 
 
@@ -78,7 +80,7 @@ def _read_folder(root: Path) -> Upload:
         subfolders[:] = sorted(
             name
             for name in subfolders
-            if not (is_junk(name) or name in course or Path(folder, name, "pyvenv.cfg").exists())
+            if not (is_junk(name) or name in course or is_environment(Path(folder, name)))
         )
         for path in (Path(folder, name) for name in sorted(names) if not is_junk(name)):
             name = path.relative_to(root).as_posix()

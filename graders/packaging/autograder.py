@@ -5,7 +5,7 @@ import signal
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from graders.checks import load_spec
@@ -15,10 +15,12 @@ from graders.intake.submission import assemble
 from graders.intake.upload import Upload, read_upload
 from graders.packaging.gradescope import SETTINGS_NAME, Choices
 from graders.packaging.lateness import lateness
+from graders.packaging.requirements import expected_toolchains
 from graders.pipeline import Settings, assess_upload
 from graders.report import gradescope, text
 from graders.report.platform_items import items
 from graders.run.tools import find_tools
+from graders.run.versions import require_python, require_recent
 from graders.sandbox import open_launcher
 from graders.sandbox.launch import Launcher
 from graders.score.decisions import confirming
@@ -40,6 +42,9 @@ def main(task: str, root: Path) -> int:
     spec_path = root / "source" / settings["spec"]
     if task == "check":
         return _check(spec_path)
+    if task == "outdated":
+        print(*_outdated(spec_path))
+        return 0
     choices = Choices(**settings["choices"])
     try:
         spec = load_spec(spec_path)
@@ -55,11 +60,24 @@ def main(task: str, root: Path) -> int:
     return 0
 
 
+def _outdated(spec_path: Path) -> Iterator[str]:
+    """The languages whose tools are there but too old. Any other fault is for `_check` to tell."""
+    with suppress(GradeError):
+        for toolchain in expected_toolchains(load_spec(spec_path)):
+            tools = find_tools(toolchain)
+            try:
+                require_recent(toolchain, tools.paths)
+            except CannotGradeError:
+                yield toolchain.name
+
+
 def _check(spec_path: Path) -> int:
+    """The last step of the image's build: whether the spec loads, and all that it needs is here."""
     try:
         spec = load_spec(spec_path)
-        for toolchain in spec.toolchains:
-            find_tools(toolchain)
+        require_python(spec.needs.python)
+        for toolchain in expected_toolchains(spec):
+            require_recent(toolchain, find_tools(toolchain).paths)
     except GradeError as error:
         print(f"grade: {printable(str(error))}", file=sys.stderr)
         if isinstance(error, CannotGradeError):

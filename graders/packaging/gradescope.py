@@ -1,7 +1,7 @@
 """The zip that Gradescope builds an autograder from.
 
-It holds this very engine and its libraries, so building needs no package index, and a later
-release cannot change a grade.
+It holds this very engine and its libraries, so a later release of either
+cannot change a grade.
 """
 
 import json
@@ -18,11 +18,12 @@ from graders.files import read_bytes, read_text
 from graders.intake.junk import files_under
 from graders.packaging.bundle import Files
 from graders.packaging.referee_files import referee_files
+from graders.packaging.requirements import python_packages, system_packages
 from graders.packaging.spec_files import declared_files, laid_out, spec_entry
 from graders.report import gradescope
 from graders.score.report import Report
 from graders.spec.load import SPEC_NAME
-from graders.spec.model import Spec, Toolchain
+from graders.spec.model import Spec
 
 SETTINGS_NAME = "settings.json"
 _ENGINE = Path(__file__).resolve().parents[1]
@@ -52,13 +53,10 @@ def gradescope_package(spec: Spec, choices: Choices, own_setup: Path | None = No
     # A spec that is a lone file may lie among anything, so only a spec's own folder goes whole.
     beside = files_under(spec.folder) if spec.path.name == SPEC_NAME else ()
     course = laid_out(spec, [*beside, *referee_files(spec, spec.cases), *declared_files(spec)])
-    packages = shlex.join(system_packages(spec))
     settings = {"spec": f"course/{spec_entry(spec)}", "choices": choices._asdict()}
     unfinished = Report(spec.name, spec.title, "", spec.rubric.points, None, _UNFINISHED)
     texts = {
-        "setup.sh": read_text(_SCRIPTS / "setup.sh").replace(
-            "packages=()", f"packages=({packages})"
-        ),
+        "setup.sh": _setup_script(spec),
         "run_autograder": read_text(_SCRIPTS / "run_autograder"),
         SETTINGS_NAME: json.dumps(settings, indent=2) + "\n",
         "unfinished.json": gradescope.render(unfinished),
@@ -71,17 +69,16 @@ def gradescope_package(spec: Spec, choices: Choices, own_setup: Path | None = No
     }
 
 
-def system_packages(spec: Spec) -> list[str]:
-    return list(dict.fromkeys(name for each in spec.toolchains for name in _packages_of(each)))
-
-
-def _packages_of(toolchain: Toolchain) -> list[str]:
-    """`install` is for people: a package's name, or words that end with names in brackets."""
-    found = re.search(r"\(([^()]+)\)\s*$", toolchain.install)
-    names = (found[1] if found else toolchain.install).replace(",", " ").split()
-    is_a_list = bool(found) or len(names) == 1
-    valid = all(re.fullmatch(r"[a-z0-9][a-z0-9+.-]*", name) for name in names)
-    return names if is_a_list and valid else []
+def _setup_script(spec: Spec) -> str:
+    script = read_text(_SCRIPTS / "setup.sh")
+    major, minor = max(spec.needs.python, (3, 10))
+    for blank, filled in (
+        ("packages=()", f"packages=({shlex.join(system_packages(spec))})"),
+        ("requires=()", f"requires=({shlex.join(python_packages(spec))})"),
+        ("oldest_python=3.10", f"oldest_python={major}.{minor}"),
+    ):
+        script = script.replace(blank, filled)
+    return script
 
 
 def _code() -> Iterator[tuple[str, bytes]]:

@@ -34,6 +34,10 @@ def case_files(spec: Spec, cases: Iterable[Case]) -> set[Path]:
     return {Path(os.path.normpath(spec.folder / name)) for name in names}
 
 
+def starter_files(spec: Spec) -> list[Path]:
+    return list(files_under(spec.folder / spec.needs.starter)) if spec.needs.starter else []
+
+
 def declared_files(spec: Spec, cases: Iterable[Case] | None = None) -> Iterator[Path]:
     """The spec, and all that it or its course's table of languages names, but for referees.
 
@@ -41,6 +45,7 @@ def declared_files(spec: Spec, cases: Iterable[Case] | None = None) -> Iterator[
     """
     yield spec.path
     yield from sorted(case_files(spec, spec.cases if cases is None else cases))
+    yield from starter_files(spec)
     fields = read_yaml(spec.path, "the spec").entries()
     if words := fields.get("words"):
         if Path(words.text()).is_absolute():

@@ -7,9 +7,17 @@ from graders.checks import generated, load_spec
 from graders.errors import SpecError, UsageError
 from graders.files import read_bytes, read_text
 from graders.intake.junk import files_under
+from graders.intake.names import expected_name
 from graders.packaging.bundle import Files, write_folder
 from graders.packaging.referee_files import referee_files
-from graders.packaging.spec_files import case_files, declared_files, laid_out, spec_entry, spec_home
+from graders.packaging.spec_files import (
+    case_files,
+    declared_files,
+    laid_out,
+    spec_entry,
+    spec_home,
+    starter_files,
+)
 from graders.packaging.student_text import HEADER, student_text
 from graders.spec.model import Spec
 from graders.text import listed
@@ -26,8 +34,9 @@ def student_package(spec: Spec) -> Files:
     files = laid_out(spec, declared_files(spec, visible))
     if leaked := sorted(laid_out(spec, withheld).keys() & files.keys()):
         raise UsageError(
-            f"{leaked[0]} belongs to a hidden case, but students would get it as a support file or "
-            "a word list. Move it out of what `support:` and `words:` name."
+            f"{leaked[0]} belongs to a hidden case, but students would get it as a support file, "
+            "a word list or starter code. Move it out of what `support:`, `words:` and `starter:` "
+            "name."
         )
     referees = {
         path: data for path, data in referee_files(spec, visible).items() if path not in withheld
@@ -41,6 +50,7 @@ def student_package(spec: Spec) -> Files:
         )
         files[f"{spec_home(spec)}/{generated.FILE_NAME}"] = examples.encode()
     _refuse_solutions(spec, referees)
+    _refuse_solved_starter(spec)
     _check(spec, files)
     return files
 
@@ -66,19 +76,38 @@ def write_student_folder(spec: Spec, files: Files, folder: Path) -> None:
 
 
 def _refuse_solutions(spec: Spec, referees: dict[Path, bytes]) -> None:
-    reference = spec.folder.parent.parent / "reference" / spec.name
-    suffixes = {suffix for toolchain in spec.toolchains for suffix in toolchain.suffixes}
-    solutions = {
-        read_bytes(file)
-        for file in files_under(reference)
-        if file.suffix in suffixes and file.is_file()
-    }
+    reference, solutions = _reference_folder(spec), _solutions(spec)
     for path in referees:
-        if read_bytes(path) in solutions - {b""}:
+        if read_bytes(path) in solutions:
             raise UsageError(
                 f"A visible case's referee needs {path}, which is a solution from {reference}. "
                 "Hide the cases that need it, or let the referee do without it."
             )
+
+
+def _refuse_solved_starter(spec: Spec) -> None:
+    """A starter may share a helper with the solution, but not the file that students write."""
+    solutions = _solutions(spec)
+    for path in starter_files(spec):
+        is_main = expected_name(path.name, spec.signature.submit)
+        if is_main and read_bytes(path) in solutions:
+            raise UsageError(
+                f"The starter's {path} is the same as a solution, so students would get the "
+                "answer. Put the unfinished file in its place."
+            )
+
+
+def _solutions(spec: Spec) -> set[bytes]:
+    """The content of each source file among the spec's references."""
+    suffixes = {".ipynb", *(suffix for each in spec.toolchains for suffix in each.suffixes)}
+    files = files_under(_reference_folder(spec))
+    return {read_bytes(file) for file in files if file.suffix in suffixes and file.is_file()} - {
+        b""
+    }
+
+
+def _reference_folder(spec: Spec) -> Path:
+    return spec.folder.parent.parent / "reference" / spec.name
 
 
 def _check(spec: Spec, files: Files) -> None:

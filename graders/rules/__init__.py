@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from graders.compare.observation import Observation
 from graders.results import Finding
-from graders.rules import constructs, contents, header, structure
+from graders.rules import bans, constructs, contents, header, structure
 from graders.rules.evidence import Evidence
 from graders.spec.model import Rule
 
@@ -19,6 +19,7 @@ _CHECKS: Mapping[str, Callable[[Rule, Evidence], Iterator[Observation | Finding 
     "mentions": contents.check_mentions,
     "includes": contents.check_includes,
     "avoid": constructs.check,
+    "bans": bans.check,
     "loop in": structure.check_loop,
     "calls": structure.check_calls,
     "keeps functions": structure.check_functions_kept,
@@ -26,8 +27,8 @@ _CHECKS: Mapping[str, Callable[[Rule, Evidence], Iterator[Observation | Finding 
 
 
 def check_rules(evidence: Evidence) -> tuple[list[Observation], list[str]]:
-    """The findings and the notes of all the spec's rules."""
-    findings, notes = [], []
+    """The findings and the notes of all the spec's rules, and of its `also submit`."""
+    findings, notes = [*map(Observation, contents.check_handed_in(evidence))], []
     for rule in evidence.spec.rules:
         for said in _CHECKS[rule.check](rule, evidence):
             if isinstance(said, str):

@@ -28,7 +28,7 @@ def check(rule: Rule, evidence: Evidence) -> Iterator[Observation]:
     """One finding for each avoided feature in each function, at its first use."""
     imported = _imported_names(rule, evidence) if "import" in rule.subjects else {}
     told = set()
-    for part, definition in _required_code(evidence):
+    for part, definition in evidence.required_code():
         for what, line in _uses(definition, rule, imported):
             if (what, part) not in told:
                 told.add((what, part))
@@ -41,16 +41,6 @@ def check(rule: Rule, evidence: Evidence) -> Iterator[Observation]:
                     place=evidence.places.at(Frame(definition.file, line)),
                 )
                 yield Observation(finding, cause=f"{what} {definition.file}:{line}")
-
-
-def _required_code(evidence: Evidence) -> Iterator[tuple[str, Definition]]:
-    """Each definition with the function that uses it. With no functions asked for, all is used."""
-    outline = evidence.outline
-    if not evidence.spec.functions():
-        yield from (("", statement) for statement in outline.statements)
-    for part in (name for name in evidence.spec.functions() if name in evidence.found):
-        for name in evidence.own_code(part):
-            yield from ((part, definition) for definition in outline.definitions.get(name, ()))
 
 
 def _uses(

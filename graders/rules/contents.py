@@ -1,12 +1,25 @@
-"""Reminders about what a submission holds. They give notes, never findings."""
+"""What a submission holds: the files that it must, and reminders that cost nothing."""
 
 import re
 from collections.abc import Iterator
 
 from graders.intake.names import split_name
+from graders.results import Finding
 from graders.rules.evidence import Evidence
+from graders.spec import kinds
 from graders.spec.model import Rule
 from graders.text import listed
+
+
+def check_handed_in(evidence: Evidence) -> Iterator[Finding]:
+    """`also submit`: each of its files is there."""
+    submission = evidence.submission
+    for name in submission.absent:
+        yield Finding(
+            kind=kinds.MISSING,
+            summary=f"The file {name} is missing.",
+            hint=f"Hand it in with {submission.saved_as[submission.main]}, under that name.",
+        )
 
 
 def check_mentions(rule: Rule, evidence: Evidence) -> Iterator[str]:

@@ -13,6 +13,7 @@ from graders.run.program import Program
 from graders.run.request import RunRequest
 from graders.run.scratch import Scratch
 from graders.run.session import Session, Transcriber
+from graders.run.versions import require_recent
 from graders.sandbox.launch import Launch, Launcher
 from graders.sandbox.recording import ExitKind, Recording
 from graders.spec.model import MEGABYTE, Limits
@@ -37,8 +38,11 @@ _WINDOWS_COMMANDS = {
 class CommandProgram(Program):
     def __init__(self, submission: Submission, launcher: Launcher, secrets: Sequence[Path]) -> None:
         super().__init__(submission, launcher, secrets)
+        if not self.toolchain.build:
+            require_recent(self.toolchain, self._tools.paths)
         self._build_scratch = Scratch(launcher.workspace)
-        self._build_folder = self._build_scratch.holding(self._files | _WINDOWS_COMMANDS)
+        inside = {name: data for name, data in self._files.items() if not name.startswith("../")}
+        self._build_folder = self._build_scratch.holding(inside | _WINDOWS_COMMANDS)
         self._commands = Commands(submission, self._tools.paths, self._build_folder)
 
     def build(self) -> Recording | None:
@@ -50,6 +54,8 @@ class CommandProgram(Program):
             launch = launch._replace(command=command, is_build=True)
             recording = Session(self._launcher.start(launch), Transcriber(launch)).finish()
             if recording.ending.kind is not ExitKind.FINISHED:
+                # A compiler is slow to ask, and what an old one does build is built rightly.
+                require_recent(self.toolchain, self._tools.paths)
                 return recording
             # The sandbox lets no build change a file's mode.
             for path in folder.iterdir():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
+from graders.files import read_text
 from graders.intake.submission import Submission
 from graders.run.main_class import main_class, public_class
 
@@ -21,6 +22,8 @@ def built_names(submission: Submission) -> dict[str, str]:
 
 
 class Commands:
+    """Fills in `{main}`, `{sources}` and the other fields of the commands that build and run."""
+
     def __init__(self, submission: Submission, tools: Mapping[str, str], build: Path) -> None:
         self._submission, self._toolchain, self._tools = submission, submission.toolchain, tools
         self._built_as = built_names(submission)
@@ -28,8 +31,7 @@ class Commands:
         self._values = {**tools, "main": main, "build": str(build)}
         self._values |= {"program": f"{build}/program.out", "file": main, "": main}
         if self._toolchain.classes:
-            source = submission.sources[submission.main]
-            self._values["class"] = main_class(source, self._toolchain.entry, Path(main).stem)
+            self._values["class"] = self._main_class()
 
     def build(self) -> list[list[str]]:
         return [self._expand(command) for command in self._toolchain.build]
@@ -47,10 +49,24 @@ class Commands:
     def environment(self) -> dict[str, str]:
         return {name: self._fill(value) for name, value in self._toolchain.environment.items()}
 
+    def _main_class(self) -> str:
+        """The class that is run: the driver's if the spec has one, and else the student's."""
+        toolchain, main = self._toolchain, self._submission.main
+        name, source = self._built_as[main], self._submission.sources[main]
+        for path in (each.parent / toolchain.driver for each in toolchain.support):
+            if toolchain.driver and path.is_file():
+                name, source = path.name, read_text(path)
+        return main_class(source, toolchain.entry, PurePosixPath(name).stem)
+
     def _expand(self, command: Sequence[str]) -> list[str]:
         words = [self._tools.get(command[0]) or self._fill(command[0])]
         for word in command[1:]:
-            words += self._sources() if word == "{sources}" else [self._fill(word)]
+            if word == "{sources}":
+                words += self._sources()
+            elif word == "{includes}":
+                words += [f"-I./{folder}" for folder in self._submission.include_folders]
+            else:
+                words.append(self._fill(word))
         return words
 
     def _fill(self, word: str) -> str:
@@ -59,12 +75,13 @@ class Commands:
     def _sources(self) -> list[str]:
         """What the compiler is given. A file that another includes whole would be built twice."""
         included = {
-            name
+            PurePosixPath(name).name
             for text in self._submission.sources.values()
             for name in re.findall(r'#\s*include\s*"([^"]+)"', text)
         }
         return [
             name if name[0].isalnum() else f"./{name}"
             for name in (*self._built_as.values(), *(path.name for path in self._toolchain.support))
-            if PurePosixPath(name).suffix in self._toolchain.suffixes and name not in included
+            if PurePosixPath(name).suffix in self._toolchain.suffixes
+            and PurePosixPath(name).name not in included
         ]

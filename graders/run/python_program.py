@@ -92,6 +92,7 @@ class PythonProgram(Program):
             "sources": list(self.submission.sources),
             # The host has loaded these already, and the student's own must win.
             "modules": [name for name in own_modules if name in sys.stdlib_module_names],
+            "package": self.submission.package,
             "args": list(request.args),
             "stand_ins": [
                 each._asdict() | {"name": self.aliases.get(each.name, each.name)}

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from graders.sandbox.child.tidy import remove_tree
+from graders.sandbox.launch import NESTED, top_of
 
 
 class Scratch:
@@ -22,16 +23,20 @@ class Scratch:
         self._laid_out: dict[str, tuple[tuple[int, int], bytes | int]] = {}
 
     def holding(self, files: Mapping[str, bytes]) -> Path:
+        """The folder from which each name leads to its file, even one that starts with `../`."""
         if self._folder and files == self._files and self._is_untouched():
             return self._folder
         self.remove()
-        folder = self._folder = Path(tempfile.mkdtemp(dir=self._workspace))
-        folders = {folder}
+        top = Path(tempfile.mkdtemp(dir=self._workspace))
+        depth = max((name.split("/").count("..") for name in files), default=0)
+        folder = self._folder = top.joinpath(*[NESTED] * depth)
+        folder.mkdir(parents=True, exist_ok=True)
+        folders = {folder, *folder.parents[:depth]}
         for name, data in files.items():
-            path = folder / name
+            path = Path(os.path.normpath(folder / name))
             if "/" in name:
                 path.parent.mkdir(parents=True, exist_ok=True)
-                folders.update(folder / above for above in Path(name).parents)
+                folders.update(above for above in path.parents if above.is_relative_to(top))
             path.write_bytes(data)
             self._laid_out[str(path)] = _stamp(str(path)), data
         # Outermost first, so that the check never follows a link left in a folder's place.
@@ -41,7 +46,7 @@ class Scratch:
 
     def remove(self) -> None:
         if self._folder:
-            remove_tree(str(self._folder))
+            remove_tree(str(top_of(self._folder)))
         self._folder, self._files, self._laid_out = None, {}, {}
 
     def _is_untouched(self) -> bool:

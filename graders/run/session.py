@@ -7,7 +7,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from graders.run.exit_status import ending_by_status, ending_of_build
-from graders.sandbox.launch import Launch, Pause, Process
+from graders.sandbox.launch import Launch, Pause, Process, top_of
 from graders.sandbox.recording import ENDLESS, Ending, Exchange, ExitKind, Recording
 from graders.text import CONTROL_CODES, shorten
 
@@ -21,7 +21,8 @@ class Transcriber:
     def __init__(self, launch: Launch, collect: Collection[str] = (), uncaught: str = "") -> None:
         """`uncaught` is the toolchain's pattern for its run-time's report of an error."""
         self.launch, self._collect, self._uncaught = launch, collect, uncaught
-        self._scratch = re.compile(re.escape(f"{launch.folder.parent}{os.sep}") + r"[\w-]+[/\\]?")
+        workspace = f"{top_of(launch.folder).parent}{os.sep}"
+        self._scratch = re.compile(re.escape(workspace) + r"[\w-]+[/\\]?")
 
     def text(self, printed: bytes) -> str:
         """Scratch folders have random names, which must not reach a report."""

@@ -16,6 +16,15 @@ PROTECTIONS = {
 }
 
 
+# The name of each folder that a scratch folder nests, for a program that has files above its own.
+NESTED = "program"
+
+
+def top_of(folder: Path) -> Path:
+    """The scratch folder that a program's working folder is, or lies in."""
+    return top_of(folder.parent) if folder.name == NESTED else folder
+
+
 class Launch(NamedTuple):
     """One run: a `command`, or else a `job` for the Python host."""
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from graders.sandbox.child import identity, landlock, seccomp
 from graders.sandbox.containment import Containment, resource_limits
-from graders.sandbox.launch import Launch
+from graders.sandbox.launch import Launch, top_of
 
 assert sys.platform == "linux"
 
@@ -69,8 +69,8 @@ class LinuxContainment(Containment):
     ) -> tuple[dict[str, object], list[int]]:
         if (launch.readable, launch.hidden) != self._paths or self._grants > _GRANTS_A_RULESET:
             self._start_anew(launch)
-        if launch.folder != self._folder:
-            self._grant_folder(launch.folder)
+        if (top := top_of(launch.folder)) != self._folder:
+            self._grant_folder(top)
         for stream in set(streams):
             self._grant_stream(stream)
         # This counts all of the user's tasks, so it is a backstop: the watchdog counts exactly.

@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 
 from graders.sandbox.family import Family
-from graders.sandbox.launch import Launch
+from graders.sandbox.launch import Launch, top_of
 from graders.sandbox.recording import Ending, ExitKind
 from graders.spec.model import MEGABYTE
 
@@ -82,7 +82,7 @@ class Watchdog:
         return None
 
     def _check_disk(self) -> Ending | None:
-        pending, size, files = [str(self._launch.folder)], 0, 0
+        pending, size, files = [str(top_of(self._launch.folder))], 0, 0
         while pending:
             with suppress(OSError), os.scandir(pending.pop()) as entries:
                 for entry in entries:

@@ -1,5 +1,7 @@
 """The `rules:` of a spec: checks on the source, which need no run."""
 
+import keyword
+
 from graders.spec import kinds
 from graders.spec.model import Rule
 from graders.spec.nodes import Node
@@ -17,7 +19,7 @@ CONSTRUCTS = (
     "try",
     "async",
 )
-PYTHON_CHECKS = ("avoid", "loop in", "calls", "keeps functions")
+PYTHON_CHECKS = ("avoid", "bans", "loop in", "calls", "keeps functions")
 NOTE_CHECKS = ("mentions", "includes")
 CHECKS = ("header", *NOTE_CHECKS, *PYTHON_CHECKS)
 RULE_KEYS = (*CHECKS, "allow", "hint")
@@ -49,6 +51,27 @@ def read_rule(node: Node) -> Rule:
         )
     if rule.check == "avoid":
         return rule._replace(subjects=subject.choices(CONSTRUCTS))
+    if rule.check == "bans":
+        if not subject.items():
+            raise subject.error(
+                "'bans' names nothing.", "List names, as in `bans: [sorted, sort]`."
+            )
+        return rule._replace(subjects=tuple(map(_function_name, subject.items())))
     if rule.check == "keeps functions":
         return rule._replace(subjects=(subject.choice(["most"]),))
     return rule._replace(subjects=subject.texts())
+
+
+def _function_name(node: Node) -> str:
+    name = node.text().removesuffix("()").removeprefix(".")
+    if keyword.iskeyword(name):
+        raise node.error(
+            f"'{name}' is a keyword of Python's, and not a function.",
+            f"A rule with `avoid` can forbid these: {', '.join(CONSTRUCTS)}.",
+        )
+    if not all(part.isidentifier() for part in name.split(".")):
+        raise node.error(
+            f"'{node.text()}' is not the name of a function or a method.",
+            "Give a name such as `sorted`, `sort` or `numpy.sort`, with commas between names.",
+        )
+    return name

@@ -10,6 +10,7 @@ from graders.errors import UsageError
 from graders.files import read_text
 from graders.spec.limits import read_limits
 from graders.spec.model import Toolchain
+from graders.spec.needs import read_version
 from graders.spec.nodes import Node
 from graders.spec.parsing import parse_yaml, read_yaml
 
@@ -45,6 +46,8 @@ _READERS: Mapping[str, Callable[[Node], object]] = {
     "flags": Node.texts,
     "driver": Node.text,
     "least": read_limits,
+    "version": _command,
+    "oldest": read_version,
 }
 TOOLCHAIN_KEYS = (*_READERS, "support")
 
@@ -69,6 +72,11 @@ def _read_toolchain(known: Mapping[str, Toolchain], entry: Node, folder: Path) -
     if "support" in fields:
         settings["support"] = _support(fields["support"], folder)
     toolchain = known.get(name, Toolchain(name, name))._replace(**settings)
+    if toolchain.oldest and not toolchain.version:
+        raise fields["oldest"].error(
+            f"Nothing says how to find the version of {name}.",
+            "Add a command that prints it, such as `version: gcc -dumpversion`.",
+        )
     places = [path.parent / toolchain.driver for path in toolchain.support]
     if toolchain.driver and not any(place.is_file() for place in places):
         raise entry.error(

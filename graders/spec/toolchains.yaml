@@ -17,7 +17,7 @@ c:
   build: >-
     {cc} -std=gnu17 -O0 -w -fcommon -Wno-error=implicit-function-declaration
     -Wno-error=implicit-int -Wno-error=int-conversion -Wno-error=incompatible-pointer-types
-    -I. -o {program} {sources} -lm
+    -I. {includes} -o {program} {sources} -lm
   run: '{program}'
   entry: '^[\w \t]*\bmain\s*\('
   imports: '^\s*#\s*include\s*".*'
@@ -31,7 +31,7 @@ c++:
   tools: {cxx: [g++, c++, clang++]}
   install: g++
   hello: 'int main() { return 0; }'
-  build: '{cxx} -std=gnu++20 -O0 -w -fpermissive -I. -o {program} {sources} -lm'
+  build: '{cxx} -std=gnu++20 -O0 -w -fpermissive -I. {includes} -o {program} {sources} -lm'
   run: '{program}'
   entry: '^[\w \t]*\bmain\s*\('
   imports: '^\s*#\s*include\s*".*'
@@ -42,6 +42,8 @@ java:
   title: Java
   suffixes: [.java]
   tools: {javac: javac, java: java}
+  version: '{javac} -version'
+  oldest: '17'
   install: a Java Development Kit (default-jdk)
   hello: 'class Hello { public static void main(String[] args) {} }'
   build: >-
@@ -60,6 +62,8 @@ javascript:
   title: JavaScript
   suffixes: [.js, .mjs, .cjs]
   tools: {node: [node, nodejs]}
+  version: '{node} --version'
+  oldest: '18'
   install: Node.js (nodejs)
   hello: '0;'
   run: '{node} --no-warnings {main}'
@@ -70,6 +74,8 @@ go:
   title: Go
   suffixes: [.go]
   tools: {go: go}
+  version: '{go} version'
+  oldest: '1.18'
   home: go env GOROOT
   install: Go (golang-go)
   hello: "package main\nfunc main() {}"

@@ -61,6 +61,8 @@ class Host:
         sys.path.insert(0, self._folder[:-1])
         sys.argv = [self._job["file"], *self._job["args"]]
         self._module.__file__ = self._folder + self._job["file"]
+        if self._job["package"]:  # As under `python -m`, so that relative imports work.
+            self._module.__package__ = self._job["package"]
         sys.modules[self._module.__name__] = self._module
         if self._job["piped"]:
             console.use_pipes(self._screen)

@@ -1,0 +1,49 @@
+"""What must be installed where a spec is graded.
+
+Run as a module with a spec's name or path, it prints the Python packages, for the GitHub action.
+"""
+
+import re
+import sys
+from contextlib import suppress
+
+from graders.checks import load_spec
+from graders.errors import GradeError
+from graders.intake.names import split_name
+from graders.intake.notebook import is_notebook
+from graders.spec.catalog import find_spec
+from graders.spec.model import Spec, Toolchain
+from graders.spec.parsing import read_yaml
+
+
+def python_packages(spec: Spec) -> list[str]:
+    return list(spec.needs.packages)
+
+
+def system_packages(spec: Spec) -> list[str]:
+    """The packages of Debian's or Ubuntu's that hold the spec's languages."""
+    names = (name for each in expected_toolchains(spec) for name in _packages_of(each))
+    return list(dict.fromkeys(names))
+
+
+def expected_toolchains(spec: Spec) -> list[Toolchain]:
+    """The spec's `languages`. If it lists none, those of the files that `submit` names."""
+    if "languages" in read_yaml(spec.path, "the spec").entries():
+        return list(spec.toolchains)
+    asked = {".py" if is_notebook(name) else split_name(name)[1] for name in spec.signature.submit}
+    named = [each for each in spec.toolchains if asked.intersection(each.suffixes)]
+    return named if named and ".*" not in asked else list(spec.toolchains)
+
+
+def _packages_of(toolchain: Toolchain) -> list[str]:
+    """`install` is for people: a package's name, or words that end with names in brackets."""
+    found = re.search(r"\(([^()]+)\)\s*$", toolchain.install)
+    names = (found[1] if found else toolchain.install).replace(",", " ").split()
+    is_a_list = bool(found) or len(names) == 1
+    valid = all(re.fullmatch(r"[a-z0-9][a-z0-9+.-]*", name) for name in names)
+    return names if is_a_list and valid else []
+
+
+if __name__ == "__main__":
+    with suppress(GradeError):  # Grading comes next, and reports a broken spec in full.
+        print(*python_packages(load_spec(find_spec(sys.argv[1]))))
