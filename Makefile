@@ -1,14 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test test-slow lint
 
 # The sample has a typo, so grade exits 1; any other status is a real failure.
 demo: .venv/.grade
 	@$(BIN)/grade student_samples/wordle/J/misspelt_win/Project4.py || [ $$? -eq 1 ]
 
 test: .venv/.tools
-	$(BIN)/python -m pytest -n auto
+	$(BIN)/python -m pytest -n auto -m "not slow"
+
+test-slow: .venv/.tools
+	$(BIN)/python -m pytest -n auto -m slow
 
 lint: .venv/.tools
 	$(BIN)/ruff check .
