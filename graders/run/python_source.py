@@ -97,10 +97,12 @@ def bytecode(name: str, tree: ast.Module, skipped: Collection[ast.stmt] = ()) ->
 
 
 @cache
-def step_bytecode(source: str) -> bytes:
+def step_bytecode(source: str, interactive: bool = False) -> bytes:
     """Compiled here because a process's first `compile` costs more than a whole case."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
+        if interactive:
+            return marshal.dumps(compile(source, "<step>", "single", dont_inherit=True))
         try:
             return marshal.dumps(compile(source, "<step>", "eval", dont_inherit=True))
         except SyntaxError:  # It is statements, which have no value.

@@ -40,7 +40,8 @@ class StandIns:
 
         def after_definition() -> None:
             for each in stand_ins:
-                if self._names.get(each["name"]) is not self._installed.get(each["name"]):
+                defined = self._names.get(each["name"])
+                if callable(defined) and defined is not self._installed.get(each["name"]):
                     self.install(**each)
 
         if stand_ins:
