@@ -13,7 +13,7 @@ LAYERS = [
     {"errors", "labels"},
     {"text"},
     {"files", "results"},
-    {"spec"},
+    {"spec", "manual"},
     {"intake", "sandbox"},
     {"run"},
     {"compare"},

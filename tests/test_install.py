@@ -5,7 +5,7 @@ import subprocess
 import sys
 import zipfile
 
-from conftest import ROOT, WORDLE
+from conftest import ROOT, WORDLE, run_grade
 
 
 def test_the_wheel(tmp_path):
@@ -29,3 +29,7 @@ def test_the_wheel(tmp_path):
         text=True,
     )
     assert done.stdout == f"{tmp_path}/site/graders/__init__.py 100.0\n", done.stderr
+
+    installed = {"cwd": tmp_path, "env": {"PYTHONPATH": str(tmp_path / "site")}}
+    assert run_grade("manual", "spec-reference", **installed).stdout.startswith("# Spec reference")
+    assert "graders/docs/spec-reference.md" in names

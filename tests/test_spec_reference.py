@@ -7,10 +7,10 @@ from unittest.mock import Mock
 import pytest
 from conftest import ROOT, run_grade, write
 
-from graders import Game
-from graders.author import bugs
+from graders import Game, manual
 from graders.author.generate import load_drafts
 from graders.checks import KINDS, load_spec
+from graders.run import bugs
 from graders.spec import kinds, late, ranking, rubric
 from graders.spec.cases import case_keys
 from graders.spec.limits import LIMIT_KEYS, read_limits
@@ -22,7 +22,7 @@ from graders.spec.toolchains import TOOLCHAIN_KEYS, bundled_toolchains
 from graders.spec.transcript import PLACEHOLDER_KEYS
 
 TEXT = (ROOT / "docs/spec-reference.md").read_text(encoding="utf-8")
-SECTIONS = dict(re.findall(r"^##+ (.+)\n((?s:.*?))(?=^##|\Z)", TEXT, re.MULTILINE))
+SECTIONS = manual.sections(manual.REFERENCE)
 
 
 def rows(section):
@@ -46,6 +46,7 @@ def examples(language):
         "Rubric": rubric.RUBRIC_KEYS,
         "Codes": rubric.CODE_KEYS,
         "Extras": rubric.EXTRA_KEYS,
+        "Marks by hand": rubric.BY_HAND_KEYS,
         "Ranking": ranking.RANKING_KEYS,
         "Late": late.LATE_KEYS,
         "Limits": LIMIT_KEYS,

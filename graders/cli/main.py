@@ -9,21 +9,17 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from graders.errors import CannotGradeError, GradeError
+from graders.cli.commands import choose_command, overview
+from graders.errors import CannotGradeError, GradeError, UsageError
 from graders.text import printable
 
-# Each command's module, which is imported only when it is asked for.
-COMMANDS = {
-    "class": "grade_class",
-    "review": "review",
-    "list": "list_specs",
-    "doctor": "doctor",
-    "new": "new",
-    "record": "record",
-    "generate": "generate",
-    "verify": "verify",
-    "package": "package",
-}
+_START = """\
+grade runs a student's program against its assignment, and explains the result.
+To start, give it the program: grade FILE
+
+{overview}
+
+Add --help to any of these for its options."""
 _INTERRUPTED = 130
 
 
@@ -37,8 +33,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Start-up makes many objects and frees few, so searching them is time lost, at exit too.
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
-    module = COMMANDS[words.pop(0)] if words and words[0] in COMMANDS else "one"
+    if not words:
+        print(_START.format(overview=overview()), file=sys.stderr)
+        return UsageError.status
     try:
+        module, words = choose_command(words)
         status: int = import_module(f"graders.cli.{module}").main(words)
         sys.stdout.flush()
     except GradeError as error:

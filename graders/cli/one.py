@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graders import __version__
+from graders.cli.commands import overview
 from graders.cli.options import Parser, add_grading_options
 from graders.errors import CannotGradeError, GradeError, UsageError
 from graders.report.formats import FORMATS
@@ -19,24 +20,14 @@ if TYPE_CHECKING:
     from graders.score.report import Report
     from graders.spec.model import Spec
 
-_EPILOG = """\
-other commands (each has its own --help):
-  grade class ZIP --out DIR   grade a whole class, from its download to the gradebook
-  grade review DIR            decide the proposed codes and zeros in its results
-  grade list                  the assignments that can be graded
-  grade package TARGET SPEC   a spec made ready for Gradescope or for students
-  grade doctor                the languages and protections on this machine
-  grade new NAME              start an assignment of your own
-  grade record SPEC CASE      play the reference, and keep the dialogue as a case
-  grade generate SPEC         draw examples for the cases that have `for any`
-  grade verify [SPEC...]      check specs against their references and samples
+_EPILOG = f"""\
+{overview()}
 
 examples:
   grade submission.py         recognise the assignment and print its report
   grade submission.py -v      show every case
   grade work.zip --spec NAME --format json -o report.json
   grade submission.py --format junit=report.xml --min-score 80
-  grade --watch submission.py
 
 exit status: 0 nothing charged, 1 something charged, 2 misuse or a bad spec,
 3 could not grade"""
@@ -61,7 +52,7 @@ def _points(text: str) -> float:
 def _parser() -> Parser:
     parser = Parser("", "Grade a program against its assignment, and explain the result.", _EPILOG)
     add = parser.add_argument
-    add("path", type=Path, metavar="PATH", help="a file, a folder or a zip")
+    add("path", type=Path, metavar="PATH", help="a file, a folder or an archive")
     add("-v", "--verbose", action="store_true", help="show every case with its dialogue")
     add("--format", action="append", default=[], metavar="F[=FILE]", help=_FORMAT_HELP)
     add("-o", "--output", type=Path, metavar="FILE", help="write the report to a file")

@@ -1,0 +1,62 @@
+"""`grade manual`: a page of the manual, or what the spec reference says of one key or topic."""
+
+import sys
+
+from graders import manual
+from graders.cli.options import Parser
+from graders.errors import UsageError, suggest
+
+_EPILOG = """\
+examples:
+  grade manual                  list the pages
+  grade manual spec-reference   read one
+  grade manual rubric           read one section of the spec reference
+  grade manual never shows      look up one key"""
+
+
+def main(arguments: list[str]) -> int:
+    parser = Parser("manual", "Read the manual, or look up a key of a spec.", _EPILOG)
+    parser.add_argument("topic", nargs="*", metavar="TOPIC", help="a page, a section or a key")
+    if topic := " ".join(parser.parse_args(arguments).topic):
+        _show(_look_up(topic))
+        return 0
+    names = manual.page_names()
+    for name in names:
+        title = manual.page(name).partition("\n")[0].lstrip("# ")
+        print(f"{name.ljust(max(map(len, names)))}  {title}")
+    print("\nRead one with `grade manual NAME`, or look up a spec's key with `grade manual KEY`.")
+    return 0
+
+
+def _look_up(topic: str) -> str:
+    wanted = topic.lower().removeprefix("docs/").removesuffix(".md").removesuffix(":")
+    if wanted in manual.page_names():
+        return manual.page(wanted)
+    found: dict[str, list[str]] = {}
+    for title, text in manual.sections(manual.REFERENCE).items():
+        found.setdefault(title.lower(), []).append(f"## {title}\n{text}")
+        for key, meaning in manual.meanings(text).items():
+            found.setdefault(key, []).append(f"`{key}`, under {title}: {meaning}\n")
+    if wanted in found:
+        return "\n".join(found[wanted])
+    hint = suggest(wanted, [*manual.page_names(), *found])
+    raise UsageError(
+        f"The manual has no page, section or key '{topic}'. "
+        + (hint if hint.startswith("Did") else "`grade manual` lists the pages.")
+    )
+
+
+def _show(markdown: str) -> None:
+    """A terminal gets it laid out, and a page at a time if it is long. A pipe gets it as it is."""
+    if not sys.stdout.isatty():
+        print(markdown.rstrip())
+        return
+    from rich.console import Console
+    from rich.markdown import Markdown
+
+    console, laid_out = Console(), Markdown(manual.without_links(markdown))
+    if len(console.render_lines(laid_out)) < console.height:
+        console.print(laid_out)
+        return
+    with console.pager():
+        console.print(laid_out)
