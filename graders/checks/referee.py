@@ -121,6 +121,8 @@ class Game:
         )
         #: Kept from one case to the next for the same submission.
         self.memory = subject.memory
+        #: Lines that a grader gave for a program that the referee could not play by itself.
+        self.answers = subject.answers
 
     def read(self, raw: bool = False) -> str:
         """What was printed since the last typed line. `raw` keeps colour and cursor codes."""

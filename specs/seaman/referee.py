@@ -2,34 +2,44 @@
 
 import re
 from itertools import pairwise
+from typing import NoReturn
 
 from graders import Game
 
-from .discovery import FIRST_HIT, WORD, discover
-from .match import Match
-from .screen import gist, prompt_of, shows, without_letters
+from .discovery import discover
+from .match import MISSES, Match
+from .screen import gist, shows, without_letters
+from .search import FIRST_HIT, WORD
 
 _HITS = "elho"
-_LONG_WORD, _LONG_HITS = "assassin", "sian"
-# In neither word. No q, x, y or n, which a program may take as a command.
-_MISSES = "zjkvwbfgpmcdtru"
+_LONG_WORD, _LONG_HITS = "assails", "sial"
 _VERDICT = re.compile(r"\b(wins?|won|winner|congrat\w*|lose|loses|lost)\b")
 _ENDS_ON_THE_WORD = "End the game when every letter is revealed, and not before."
 _TELL_WHO_WON = "After the loop, test whether the word is full, and say who won."
 
 
-def _match(game: Game, word: str = WORD) -> Match:
-    return Match(game, game.memory["manner"], word)
+def _match(game: Game, word: str = WORD, on_trial: bool = False) -> Match:
+    match = Match(game, game.memory["dialogue"], word, on_trial)
+    if match.asks_for_the_word:
+        game.give_up(f"The program does not accept the word '{word}'.")
+    return match
 
 
-def shows_a_mask(game: Game) -> None:
-    game.memory["manner"] = discover(game)
+def shows_a_mask(game: Game, fewest: int, most: int) -> None:
+    game.memory.update(dialogue=discover(game, range(fewest, most + 1)), fewest=fewest, most=most)
     match = _match(game)
     match.guess(FIRST_HIT)
     match.check_mask()
-    clears = re.search(r"\x1b(\[[023]?J|c)", match.raw_opening) or match.opening.count("\n") >= 20
-    if match.word_shown and not clears:
+    clears = re.search(r"\x1b(\[[023]?J|c)", match.raw_opening)
+    if match.word_shown and not clears and match.raw_opening.count("\n") < 20:
         game.note("Player 2 can still see the word: clear the screen. That costs nothing.")
+
+
+def _ends_wrongly(game: Game, match: Match, summary: str, hint: str) -> NoReturn:
+    """Charge an end at the wrong time, but not a question that only looks like an end."""
+    if not match.is_surely_over:
+        game.give_up(f"{match.turn}, the program asks a question that we cannot answer.")
+    game.fail(summary, hint)
 
 
 def _play_on(game: Game, match: Match, letters: str) -> None:
@@ -37,28 +47,34 @@ def _play_on(game: Game, match: Match, letters: str) -> None:
     for letter in letters:
         match.guess(letter)
         if match.is_over:
-            game.fail(f"{match.turn}, the game ends with letters still hidden.", _ENDS_ON_THE_WORD)
+            summary = f"{match.turn}, the game ends with letters still hidden."
+            _ends_wrongly(game, match, summary, _ENDS_ON_THE_WORD)
         match.check_mask()
 
 
 def _win(game: Game, match: Match, letters: str) -> None:
     _play_on(game, match, letters[:-1])
     match.guess(letters[-1])
-    if match.asks_for_a_guess and not match.is_over:
-        game.fail(f"{match.turn}, the word is full, but the game goes on.", _ENDS_ON_THE_WORD)
-    if not match.is_over and re.search("guess|letter", prompt_of(match.answers[-1])):
-        game.give_up(f"{match.turn}, it is not clear whether the game has ended.")
+    if match.is_over:
+        if game.waiting:
+            match.dialogue.endings.add(match.prompt)
+        return
+    summary = f"{match.turn}, the word is full, but the game goes on."
+    # What looks like the prompt for a guess may be a last pause, or the one for the next word.
+    is_shared = match.prompt in match.dialogue.word_prompts or not match.prompt
+    output = game.type(MISSES[-1])
+    if shows(output, match.word) if is_shared else output.strip():
+        game.fail(summary, _ENDS_ON_THE_WORD)
 
 
 def is_won(game: Game) -> None:
-    match = _match(game)
-    _win(game, match, _HITS)
-    game.memory["won"] = match
+    game.memory["won"] = _won(game)
 
 
-def _lose(game: Game, match: Match, most: int) -> int:
+def _lose(game: Game, match: Match) -> int:
     """Miss until the game ends, and return the number of misses."""
-    for misses, letter in enumerate(_MISSES[:most], 1):
+    most = game.memory["most"]
+    for misses, letter in enumerate(MISSES[:most], 1):
         if letter in match.guessed:
             continue
         match.guess(letter)
@@ -67,7 +83,7 @@ def _lose(game: Game, match: Match, most: int) -> int:
         match.check_mask()
     # Only a hit that still counts proves that the game goes on.
     hit = next(letter for letter in match.word if letter not in match.guessed)
-    if not shows(match.guess(hit), match.mask, match.manner.blank):
+    if not shows(match.guess(hit), match.mask, match.dialogue.blank):
         game.give_up("It is not clear after how many misses the game ends.")
     return game.fail(
         f"After {most} misses the game still goes on.",
@@ -75,23 +91,32 @@ def _lose(game: Game, match: Match, most: int) -> int:
     )
 
 
-def is_lost(game: Game, fewest: int, most: int) -> None:
-    match = _match(game)
-    _play_on(game, match, FIRST_HIT)
-    misses = _lose(game, match, most)
+def _require_enough(game: Game, match: Match, misses: int) -> None:
+    fewest, most = game.memory["fewest"], game.memory["most"]
     if misses < fewest:
-        game.fail(
+        _ends_wrongly(
+            game,
+            match,
             f"{match.turn}, the game ends after only {misses} misses.",
             f"Allow 6 misses, or one for each part of the figure: from {fewest} to {most}.",
         )
-    game.memory.update(lost=match, limit=misses, most=most)
+
+
+def is_lost(game: Game) -> None:
+    match = _match(game)
+    _play_on(game, match, FIRST_HIT)
+    misses = _lose(game, match)
+    _require_enough(game, match, misses)
+    game.memory.update(lost=match, limit=misses)
 
 
 def spares_hits(game: Game) -> None:
     match = _match(game)
     _play_on(game, match, _HITS[:3])
-    if (misses := _lose(game, match, game.memory["most"])) != game.memory["limit"]:
-        game.fail(
+    if (misses := _lose(game, match)) != game.memory["limit"]:
+        _ends_wrongly(
+            game,
+            match,
             f"After 3 hits the game allows {misses} misses, but after 1 hit it allows "
             f"{game.memory['limit']}.",
             "Count a guess against the player only when the word does not have that letter.",
@@ -102,9 +127,11 @@ def spares_hits(game: Game) -> None:
 def keeps_its_limit(game: Game) -> None:
     """On a word of another length, and with a hit among the misses."""
     match = _match(game, _LONG_WORD)
-    _play_on(game, match, _LONG_HITS[0] + _MISSES[:2] + _LONG_HITS[1])
-    if (misses := _lose(game, match, game.memory["most"])) != game.memory["limit"]:
-        game.fail(
+    _play_on(game, match, _LONG_HITS[0] + MISSES[:2] + _LONG_HITS[1])
+    if (misses := _lose(game, match)) != game.memory["limit"]:
+        _ends_wrongly(
+            game,
+            match,
             f"This game allows {misses} misses, but one on '{WORD}' allows {game.memory['limit']}.",
             "Allow the same number of misses in every game, and let no hit take one back.",
         )
@@ -113,10 +140,8 @@ def keeps_its_limit(game: Game) -> None:
 def _scores(match: Match) -> list[str]:
     """What each miss but the last printed, less the mask and the letters that were guessed."""
     turns = zip(match.guessed[:-1], match.answers, strict=False)
-    plain = (
-        without_letters(answer, _MISSES + "elh") for guess, answer in turns if guess in _MISSES
-    )
-    listed = rf"(?i)\b[{_MISSES}elh]*[zj][{_MISSES}elh]*\b"
+    plain = (without_letters(answer, MISSES + "elh") for guess, answer in turns if guess in MISSES)
+    listed = rf"(?i)\b[{MISSES}elh]*[zj][{MISSES}elh]*\b"
     return [" ".join(re.sub(listed, " ", text).split()) for text in plain]
 
 
@@ -127,7 +152,7 @@ def shows_the_score(game: Game) -> None:
     advances = len(set(scores)) > 1 and scores[2:] != _scores(after_hits)[:-2]
     if not advances and not _lists_the_misses(lost):
         match = _match(game)
-        _play_on(game, match, FIRST_HIT + _MISSES[:3])
+        _play_on(game, match, FIRST_HIT + MISSES[:3])
         game.fail(
             f"{match.turn}, nothing shows that this is the third miss.",
             "After each guess, print the number of misses, or draw the figure so far.",
@@ -141,24 +166,43 @@ def _lists_the_misses(match: Match) -> bool:
     """A row of the wrong letters, and of no others, is a tally too."""
     for line in match.answers[3].lower().split("\n"):
         letters = "".join(re.findall(r"\b[a-z]\b|\b[zjke]{3,4}\b", line))
-        if set(_MISSES[:3]) <= set(letters) and FIRST_HIT not in letters:
+        if set(MISSES[:3]) <= set(letters) and FIRST_HIT not in letters:
             return True
     return False
 
 
-def is_won_narrowly(game: Game) -> None:
-    """It starts with misses, and its mask has a letter in four places."""
+def _after_misses(game: Game, misses: int) -> Match:
     match = _match(game, _LONG_WORD)
-    spare = _MISSES[: game.memory["limit"] - 1]
-    for letter in spare:
+    for letter in MISSES[:misses]:
         match.guess(letter)
         if match.is_over:
-            game.fail(
+            _ends_wrongly(
+                game,
+                match,
                 f"{match.turn}, the game ends, though on '{WORD}' it allows "
                 f"{game.memory['limit']} misses.",
                 "Allow the same number of misses in every game.",
             )
-    _win(game, match, _LONG_HITS)
+    return match
+
+
+def is_won_narrowly(game: Game) -> None:
+    """It starts with misses, and its mask has a letter in three places."""
+    spare = game.memory["limit"] - 1
+    match = _after_misses(game, spare)
+    match.guess(_LONG_HITS[0])
+    if match.is_over and not game.crashed:
+        # A hit ends the game here just as a miss does, so it was lost one guess before.
+        _require_enough(game, match, spare)
+        match = _after_misses(game, spare - 1)
+        _play_on(game, match, _LONG_HITS[0])
+        game.note(
+            "After the last miss the program asks for one more guess, which cannot save the game. "
+            "That costs nothing."
+        )
+    elif not game.crashed:
+        match.check_mask()
+    _win(game, match, _LONG_HITS[1:])
     game.memory["won narrowly"] = match
 
 
@@ -176,21 +220,24 @@ def tells_the_endings_apart(game: Game) -> None:
     says_who_won = {line for line in winning if _VERDICT.search(line)}
     says_who_lost = {line for line in losing if _VERDICT.search(line)}
     if says_who_won and says_who_won <= losing:
-        _lose(game, _opened(game), game.memory["most"])
+        _lost(game)
         game.fail("A lost game ends with the message of a won one.", _TELL_WHO_WON)
     if says_who_lost and says_who_lost <= winning:
-        _win(game, _match(game), _HITS)
+        _won(game)
         game.fail("A won game ends with the message of a lost one.", _TELL_WHO_WON)
     if re.search(r"\byou los[et]", " ".join(winning)) and re.search(
         r"\byou w[io]n", " ".join(losing)
     ):
-        _win(game, _match(game), _HITS)
+        _won(game)
         game.give_up("The two endings seem to be the wrong way round.")
     if winning and winning == losing:
-        _lose(game, _opened(game), game.memory["most"])
-        if shows(won.output, WORD, won.manner.blank) and shows(
-            lost.output, lost.mask, won.manner.blank
-        ):
+        after_winning = _after_a_pause(game, _won(game))
+        after_losing = _after_a_pause(game, _lost(game))
+        if after_winning != after_losing:
+            return
+        _lost(game)
+        blank = won.dialogue.blank
+        if shows(won.output, WORD, blank) and shows(lost.output, lost.mask, blank):
             game.give_up("Both endings use the same words; only the mask shows who won.")
         game.fail("A won game and a lost game end in the same way.", _TELL_WHO_WON)
     if narrow := game.memory.get("won narrowly"):
@@ -200,19 +247,31 @@ def tells_the_endings_apart(game: Game) -> None:
             game.fail("A game won with one miss to spare is announced as lost.", _TELL_WHO_WON)
 
 
-def _opened(game: Game) -> Match:
+def _won(game: Game) -> Match:
+    match = _match(game)
+    _win(game, match, _HITS)
+    return match
+
+
+def _lost(game: Game) -> Match:
     match = _match(game)
     match.guess(FIRST_HIT)
+    _lose(game, match)
     return match
+
+
+def _after_a_pause(game: Game, match: Match) -> str:
+    """What an empty line brings at the end, as a program may wait for one to say who won."""
+    game.excuse()
+    return gist(game.type("")) if game.waiting and not match.asks_for_the_word else ""
 
 
 def meets_a_repeated_hit(game: Game) -> None:
     """Any treatment of a repeated guess will do, so not even a crash is charged."""
-    match = _opened(game)
-    game.excuse()
-    for letter in "lll":
-        if game.waiting and match.guess(letter) and match.is_over:
-            game.note(
-                "Guessing the same right letter again ends the game early. That costs nothing."
-            )
-            return
+    match = _match(game, on_trial=True)
+    for letter in FIRST_HIT + "lll":
+        if match.is_over and match.guessed:
+            break
+        match.guess(letter)
+    if len(match.guessed) > 2 and match.is_over and match.is_surely_over and not game.crashed:
+        game.note("Guessing the same right letter again ends the game early. That costs nothing.")

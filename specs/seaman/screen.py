@@ -3,10 +3,9 @@
 import re
 from collections.abc import Collection, Iterator
 
-BLANKS = "_-*?.#•·□■◻⬜—\u2013+"
 # What may stand between the places of a mask, a printed list's punctuation included.
 _GAP = r"""[ \t,'"|\[\]()]"""
-_CELL = rf"[a-z{re.escape(BLANKS)}]"
+_EMOJI_STYLE = "\ufe0f"
 
 
 def mask_of(word: str, guessed: Collection[str]) -> str:
@@ -20,12 +19,14 @@ def _mask_pattern(mask: str, blank: str) -> str:
     wide = f"{_GAP}{{1,5}}".join(f"{sign}{{2,3}}" if place == "_" else place for place in mask)
     # One blank more, after a space, is part of a spaced mask but not of a solid one.
     solid = "".join(sign if place == "_" else place for place in mask)
-    before, after = rf"(?<![a-z{sign}])", rf"(?![a-z{sign}])"
     alone = rf"(?<!{sign} )(?<!{sign}', ')(?<!{sign}, )(?:{narrow}|{wide})(?!{_GAP}{{1,4}}{sign})"
+    # A word may touch the mask, where a line break was forgotten. A lone letter would be a place.
+    before = rf"(?:(?<![a-z{sign}])|(?<=[a-z]{{3}}))"
+    after = rf"(?:(?![a-z{sign}])|(?=[a-z]{{3}}))"
     return f"{before}(?:{solid}|{alone}){after}"
 
 
-def shows(output: str, mask: str, blank: str) -> bool:
+def shows(output: str, mask: str, blank: str = "_") -> bool:
     return re.search(_mask_pattern(mask, blank), output.lower()) is not None
 
 
@@ -33,22 +34,49 @@ def without_mask(output: str, mask: str, blank: str) -> str:
     return re.sub(_mask_pattern(mask, blank), " ", output, flags=re.IGNORECASE)
 
 
+def signs_in(output: str) -> list[str]:
+    """Each sign that the output has often enough to be its blank, the usual one first."""
+    text = output.lower()
+    signs = {sign for sign in text if sign == "x" or not (sign.isalpha() or sign.isspace())}
+    frequent = (sign for sign in signs if text.count(sign) > 2 and not re.match(_GAP, sign))
+    return sorted(frequent, key=lambda sign: (sign != "_", sign != "-", sign))
+
+
+def blank_of(output: str, mask: str) -> str | None:
+    """The sign that stands for a hidden letter, if the output shows this mask."""
+    return next((sign for sign in signs_in(output) if shows(output, mask, sign)), None)
+
+
 def mask_like(output: str, blank: str, letters: Collection[str]) -> Iterator[str]:
-    """Each run of blanks and of these letters that has both. A boat has blanks but no letters."""
+    """Each run of blanks and of these letters that has both."""
+    tokens = rf"[a-z{re.escape(blank)}]+|(?!{_GAP}).| {{6,}}"
     for line in output.lower().split("\n"):
         run = ""
-        for token in [*re.findall(rf"{_CELL}+|(?!{_GAP}).| {{6,}}", line[:500]), "\n"]:
+        for token in [*re.findall(tokens, line[:500]), "\n"]:
             is_place = set(token) <= {blank, *letters} and (blank in token or len(token) == 1)
             if is_place:
                 run += token
                 continue
-            if blank in run and run.strip(blank):
+            # A drawing has blanks too, and its one letter is the figure's head.
+            if blank in run and set(run) - {blank, "o"}:
                 yield run.replace(blank, "_")
             run = ""
 
 
-def letters_on_their_blanks(output: str) -> str:
-    """As on paper, letters may stand on the line above their dashes."""
+def blank_beside(output: str, letter: str, word: str) -> str | None:
+    """The sign that stands for a hidden letter in a mask, right or wrong, that shows `letter`."""
+    for blank in signs_in(output):
+        for mask in mask_like(output, blank, word):
+            if mask.count("_") > 1 and letter in mask:
+                return blank
+    return None
+
+
+def in_rows(output: str) -> str:
+    """The output with each mask on one line.
+
+    Letters may stand on the line above their dashes, as on paper, or each place on its own line.
+    """
 
     def overlaid(found: re.Match[str]) -> str:
         letters, blanks = found[1].ljust(len(found[2])), found[2]
@@ -58,20 +86,12 @@ def letters_on_their_blanks(output: str) -> str:
             return found[0]
         return "".join(b if a == " " else a for a, b in zip(letters, blanks, strict=False))
 
-    return re.sub(
+    output = output.replace(_EMOJI_STYLE, "")
+    output = re.sub(
         r"(?m)^( *(?:[A-Za-z] +)*[A-Za-z] *)\n( *(?:[-_] +){2,}[-_] *)$", overlaid, output
     )
-
-
-def blank_beside(output: str, letter: str) -> str | None:
-    """The sign that stands for a hidden letter, going by a mask that shows only `letter`."""
-    for blank in BLANKS:
-        if any(
-            mask.count("_") > 1 and mask.count(letter) == 1
-            for mask in mask_like(output, blank, letter)
-        ):
-            return blank
-    return None
+    column = r"(?m)(?:^ *[A-Za-z_*-] *\n){4,}"
+    return re.sub(column, lambda found: " ".join(found[0].split()) + "\n", output)
 
 
 def without_letters(text: str, letters: Collection[str]) -> str:
@@ -86,5 +106,5 @@ def gist(line: str) -> str:
 
 
 def prompt_of(output: str) -> str:
-    """The gist of the last line that has any."""
+    """The gist of the last line that has any. A prompt is known again by it, in any language."""
     return next(filter(None, map(gist, reversed(output.split("\n")))), "")

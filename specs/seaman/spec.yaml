@@ -2,7 +2,10 @@ format: 1
 title: Seaman
 submit: seaman.*
 markers: [seaman, guessWd, nLets, theWord, a letter, secret word, misses, sailboat,
-          stick figure]
+          stick figure, hangman, 'letter:', '"_"', "'_'"]
+
+# A program may wait while the players change seats, and is started once for each trial and game.
+limits: {wall: 12 s, budget: 5 min}
 
 toolchains:
   kitchen:
@@ -19,13 +22,13 @@ toolchains:
 cases:
   a word is entered and shown as blanks:
     referee: shows_a_mask
+    # The misses that a game may allow: six body parts, or more with shoulders, feet and a hat.
+    with: {fewest: 5, most: 13}
   hits reveal letters until the word is full:
     referee: is_won
     needs: &readable a word is entered and shown as blanks
   misses reveal nothing and end the game:
     referee: is_lost
-    # Six body parts, or more with shoulders, feet and a hat.
-    with: {fewest: 5, most: 13}
     needs: *readable
   hits cost nothing:
     referee: spares_hits
