@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from graders.report.layout import WIDTH, Line, Span, cells, clipped, paragraph
 from graders.report.marks import SPACE, Stretch, marked, visible
 from graders.report.phrases import seen_in, where
-from graders.results import Finding, Given, Place, Row
+from graders.results import Finding, Given, Place, Repair, Row
 from graders.text import counted
 
 _GUTTER = 15
@@ -28,8 +28,10 @@ def finding_lines(finding: Finding) -> Iterator[Line]:
         yield from paragraph(line, 5, [Span("│ ", "dim")])
     for place in finding.trail[-3:]:
         yield [Span(clipped(f"   Called from {where(place)}: {place.text.strip()}", WIDTH), "dim")]
-    if finding.place:
-        yield from _source_lines(finding.place)
+    for place in filter(None, (finding.place, *finding.related)):
+        yield from _source_lines(place)
+    if finding.repair:
+        yield from _repair_lines(finding.repair)
     if finding.hint:
         yield from paragraph(finding.hint, 3, [Span("Next: ", "bold")])
 
@@ -127,3 +129,18 @@ def _source_lines(place: Place) -> Iterator[Line]:
     yield [*_gutter(str(place.line), "dim"), Span(clipped(lead + text, _ROOM))]
     if place.column:
         yield [*_gutter(), Span(" " * cells(clipped(lead + before, _ROOM)) + "^", _ACTUAL)]
+    if place.note:
+        yield from paragraph(place.note, _GUTTER)
+
+
+def _repair_lines(repair: Repair) -> Iterator[Line]:
+    """Both sides lose the same indentation, so that a change of it shows."""
+    yield from paragraph(f"The change, which only staff see ({repair.kind}):", 3)
+    before, after = (text.expandtabs(4).splitlines() for text in (repair.before, repair.after))
+    margin = min((len(e) - len(e.lstrip()) for e in before + after if e.strip()), default=0)
+    for label, lines, style in (("from", before, _ACTUAL), ("to", after, _EXPECTED)):
+        for number, line in enumerate(lines):
+            gutter = _gutter("" if number else label, style)
+            yield [*gutter, Span(clipped(line[margin:], _ROOM), style)]
+        if not lines:
+            yield [*_gutter(label, style), Span("(nothing)", "italic")]

@@ -92,7 +92,9 @@ class Planter:
             bug for bug in sorted(bugs) if _shape(bug.planted_in(self._source)) not in unchanged
         ]
 
-    def _span(self, node: ast.expr | ast.stmt) -> tuple[int, int]:
+    def span(self, node: ast.expr | ast.stmt | ast.arg) -> tuple[int, int]:
+        """Where the node starts and ends in the source."""
+
         def offset(line: int, column: int) -> int:
             # Python counts columns in bytes.
             before = self._lines[line - 1].encode()[:column].decode(errors="ignore")
@@ -101,30 +103,37 @@ class Planter:
         end = offset(node.end_lineno or node.lineno, node.end_col_offset or 0)
         return offset(node.lineno, node.col_offset), end
 
+    def is_placed(self, node: ast.expr) -> bool:
+        """Whether its span is true. Before 3.12, Python misplaces what is within some f-strings."""
+        start, end = self.span(node)
+        return _shape(f"({self._source[start:end]})") == _shape(f"({ast.unparse(node)})")
+
     def _bugs_at(self, node: ast.AST) -> Iterator[Bug]:
-        if not isinstance(node, ast.expr | ast.stmt):
-            return
-        start, end = self._span(node)
-        text = self._source[start:end]
-        # Before 3.12, Python misplaces what lies within some f-strings.
-        if isinstance(node, ast.expr) and _shape(f"({text})") != _shape(f"({ast.unparse(node)})"):
-            return
+        if isinstance(node, ast.stmt) or (isinstance(node, ast.expr) and self.is_placed(node)):
+            yield from self.logic_bugs_at(node)
+            yield from self._stray_letters(node)
+
+    def logic_bugs_at(self, node: ast.expr | ast.stmt) -> Iterator[Bug]:
+        """The node's own bugs, other than in its text. Some may not compile."""
+        start, end = self.span(node)
         if isinstance(node, _DROPPABLE):
             yield Bug(start, end, "pass", BugKind.DROPPED)
         for operator, left, right in _operators(node):
-            yield from self._swaps(operator, self._span(left)[1], self._span(right)[0])
+            yield from self._swaps(operator, self.span(left)[1], self.span(right)[0])
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
-            yield Bug(start, end, text.removeprefix("not").lstrip(" "), BugKind.CONDITION)
-        yield from self._changed_literals(node, start, end)
-
-    def _changed_literals(self, node: ast.AST, start: int, end: int) -> Iterator[Bug]:
+            plain = self._source[start:end].removeprefix("not").lstrip(" ")
+            yield Bug(start, end, plain, BugKind.CONDITION)
         value = node.value if isinstance(node, ast.Constant) else None
         if isinstance(value, bool):
             yield Bug(start, end, str(not value), BugKind.CONDITION)
         elif isinstance(value, int | float):
             for other in (value + 1, value - 1):
                 yield Bug(start, end, f"{round(other, 12)}", BugKind.OFF_BY_ONE)
-        elif isinstance(value, str) or isinstance(node, ast.JoinedStr):
+
+    def _stray_letters(self, node: ast.expr | ast.stmt) -> Iterator[Bug]:
+        start, end = self.span(node)
+        value = node.value if isinstance(node, ast.Constant) else None
+        if isinstance(value, str) or isinstance(node, ast.JoinedStr):
             for at in _places_for_a_letter(self._source[start:end], _pieces(node)):
                 yield Bug(start + at, start + at, _STRAY_LETTER, BugKind.STRING)
 
