@@ -74,6 +74,15 @@ class PythonProgram(Program):
         )
         return self._start(self._laid_out(request)._replace(job=job, spare_cpu=repeating), request)
 
+    def run_harness(self, request: RunRequest, code: bytes, spare_cpu: float) -> Session:
+        """Run our own module in place of the program, on a terminal, and call its `main`.
+
+        That is given a function which sets the CPU limit, up to `spare_cpu` above the request's.
+        """
+        job = self._job(request) | {"code": code, "module": "__harness__", "harness": True}
+        job |= {"cpu": request.limits.cpu + spare_cpu, "package": "", "flush_files": False}
+        return self._start(self._laid_out(request)._replace(job=job, spare_cpu=spare_cpu), request)
+
     def _whole_program(self, request: RunRequest, piped: bool) -> Launch:
         job = self._job(request)
         if piped:  # It may have opened standard output again, as a file of its own.

@@ -12,6 +12,8 @@ ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "PYTHONWARNINGS": "ignore",
+    # Which plugins this machine has must change no result, and ours cannot be read from here.
+    "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
 }
 
 

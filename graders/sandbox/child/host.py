@@ -75,6 +75,8 @@ class Host:
         self._loading = self._screen.muted = steps is not None
         exec(marshal.loads(self._job["code"]), names)
         self._loading = self._screen.muted = False
+        if self._job.get("harness"):  # It runs a course's tests, and gives each its own time.
+            names["main"](self._stopwatch.begin)
         if not steps:
             functions = [name for name, value in names.items() if callable(value)]
             return {"functions": functions, "printed_at": self._screen.printed_while_muted}
