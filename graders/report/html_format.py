@@ -1,23 +1,25 @@
 """A submission's report, and a class's overview, each as a page that needs no other file."""
 
+import math
+from collections.abc import Iterable
+from itertools import count, pairwise
 from typing import NamedTuple
 
 from graders.report.html_pages import render_page
-from graders.report.overview import Grade, Overview
-from graders.results import Place
-from graders.score.report import Report, coded_findings
-from graders.text import shorten
+from graders.report.html_source import Sources
+from graders.report.overview import Grade, Overview, Status
+from graders.score.report import Report
+from graders.text import amount
 
-_MOST_LINES = 3000
-_LONGEST_LINE = 2000
+_MOST_BANDS = 12
 
 
-class Listing(NamedTuple):
-    name: str
-    lines: list[str]
-    left_out: int
-    # For each line that a finding points at, the codes that it is evidence for.
-    marks: dict[int, str]
+class Band(NamedTuple):
+    """A bar of the histogram: its lowest score, its range in words, and its students' keys."""
+
+    lowest: str
+    title: str
+    students: list[str]
 
 
 def render(report: Report, verbose: bool = False) -> str:
@@ -26,39 +28,42 @@ def render(report: Report, verbose: bool = False) -> str:
 
 def page(report: Report, name: str = "", staff: Grade | None = None, verbose: bool = False) -> str:
     """With `staff`, the page also has what only graders may see, and leads to the class's."""
-    listings = [_listing(report, file) for file in report.sources]
-
-    def anchor(place: Place) -> str:
-        for number, listing in enumerate(listings):
-            if listing.name == place.file and place.line <= len(listing.lines):
-                return f"file{number}-{place.line}"
-        return ""
-
     return render_page(
         "report.html",
         report=report,
         name=name,
         staff=staff,
         verbose=verbose,
-        listings=listings,
-        anchor=anchor,
+        sources=Sources(report),
     )
 
 
 def class_page(overview: Overview) -> str:
-    names = {grade.key: grade.name for grade in overview.grades}
-    return render_page("class.html", overview=overview, names=names)
-
-
-def _listing(report: Report, file: str) -> Listing:
-    lines = report.sources[file].removesuffix("\n").split("\n")
-    codes: dict[int, dict[str, None]] = {}
-    for finding, code, _ in coded_findings(report):
-        if finding.place and finding.place.file == file:
-            codes.setdefault(finding.place.line, {})[code or "!"] = None
-    return Listing(
-        file,
-        [shorten(line, _LONGEST_LINE) for line in lines[:_MOST_LINES]],
-        max(len(lines) - _MOST_LINES, 0),
-        {line: " ".join(each) for line, each in codes.items()},
+    histogram = bands(overview.points, overview.grades)
+    return render_page(
+        "class.html",
+        overview=overview,
+        names={grade.key: grade.name for grade in overview.grades},
+        bands=histogram,
+        band_of={key: band.lowest for band in histogram for key in band.students},
+        need_a_look={grade.key for grade in overview.grades if _needs_a_look(grade)},
     )
+
+
+def _needs_a_look(grade: Grade) -> bool:
+    return bool(grade.review or grade.flags) or grade.status == Status.UNGRADED
+
+
+def bands(points: float, grades: Iterable[Grade]) -> list[Band]:
+    """The histogram, in bands of a round width. Full marks and more have the last."""
+    widths = (digit * 10.0**power for power in count(-1) for digit in (1, 2, 5))
+    width = next(each for each in widths if round(points / each, 6) <= _MOST_BANDS)
+    edges = [amount(width * number) for number in range(math.ceil(round(points / width, 6)))]
+    edges.append(amount(points))
+    histogram = [Band(low, f"{low} to under {high}", []) for low, high in pairwise(edges)]
+    histogram.append(Band(edges[-1], f"{edges[-1]} or more", []))
+    for grade in grades:
+        if grade.score is not None:
+            reached = [band for band in histogram if float(band.lowest) <= grade.score]
+            reached[-1].students.append(grade.key)
+    return histogram

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graders.report import phrases
-from graders.report.marks import marked, visible
+from graders.report.marks import SPACE, marked, visible
 from graders.text import amount, counted, listed, printable
 
 if TYPE_CHECKING:
@@ -35,6 +35,6 @@ def _environment() -> "Environment":
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals.update(phrases=phrases, marked=marked)
+    environment.globals.update(phrases=phrases, marked=marked, SPACE=SPACE)
     environment.filters.update(amount=amount, counted=counted, listed=listed, visible=visible)
     return environment

@@ -1,5 +1,6 @@
 """Two texts split into the stretches that agree and those that differ, all of them visible."""
 
+import re
 import unicodedata
 from difflib import SequenceMatcher
 from itertools import groupby, takewhile
@@ -35,14 +36,17 @@ class _Pair(NamedTuple):
 
 def marked(expected: str, actual: str) -> tuple[list[Stretch], list[Stretch]]:
     """The stretches of the expected text and of the actual one."""
-    pairs = _aligned(expected, actual)
-    shared = sum(len(pair.expected) for pair in pairs if not pair.differs)
-    alike = 2 * shared >= _ALIKE_ENOUGH * (len(expected) + len(actual))
-    # Marking the chance agreements of two unlike texts would only confuse.
-    if not alike and expected.split() != actual.split():
-        return [Stretch(visible(expected), True)], [Stretch(visible(actual), True)]
-    if len(expected) == len(actual) and sum(map(str.__ne__, expected, actual)) * 2 <= len(actual):
-        pairs = list(map(_Pair, expected, actual))
+    if "".join(expected.split()) == "".join(actual.split()):
+        pairs = _spaced(expected, actual)
+    else:
+        pairs = _aligned(expected, actual)
+        shared = sum(len(pair.expected) for pair in pairs if not pair.differs)
+        # Marking the chance agreements of two unlike texts would only confuse.
+        if 2 * shared < _ALIKE_ENOUGH * (len(expected) + len(actual)):
+            return [Stretch(visible(expected), True)], [Stretch(visible(actual), True)]
+        unlike = sum(map(str.__ne__, expected, actual))
+        if len(expected) == len(actual) and unlike * 2 <= len(actual):
+            pairs = list(map(_Pair, expected, actual))
     changed = "".join(pair.expected + pair.actual for pair in pairs if pair.differs)
     space = SPACE if " " in changed and len(changed.strip()) < 3 else " "
     sides: tuple[list[Stretch], list[Stretch]] = [], []
@@ -50,6 +54,15 @@ def marked(expected: str, actual: str) -> tuple[list[Stretch], list[Stretch]]:
         for side, pieces in zip(sides, zip(*run, strict=True), strict=True):
             side.append(Stretch(visible("".join(pieces)).replace(" ", space), differs))
     return sides
+
+
+def _spaced(expected: str, actual: str) -> list[_Pair]:
+    """Two texts that differ in white space alone, as pieces of which no letter differs."""
+    pairs = []
+    for first, second in zip(re.split(r"(\S)", expected), re.split(r"(\S)", actual), strict=True):
+        same = sum(takewhile(bool, map(str.__eq__, first, second)))
+        pairs += [_Pair(first[:same], second[:same]), _Pair(first[same:], second[same:])]
+    return [pair for pair in pairs if pair.expected or pair.actual]
 
 
 def _aligned(expected: str, actual: str) -> list[_Pair]:
