@@ -109,7 +109,7 @@ class Program(ABC):
         files = self._files | dict(request.files)
         limits = request.limits._replace(disk=request.limits.disk + sum(map(len, files.values())))
         launch = self._launch_in(self._scratch.holding(files), limits, request.deadline)
-        return launch._replace(prompts=request.prompts)
+        return launch._replace(prompts=request.prompts, errors_apart=request.errors_apart)
 
     def _launch_in(self, folder: Path, limits: Limits, deadline: float) -> Launch:
         homes = dict.fromkeys(("HOME", "TMPDIR", "TEMP", "USERPROFILE"), str(folder))

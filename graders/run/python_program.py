@@ -11,6 +11,7 @@ from graders.run import python_source
 from graders.run.program import Program
 from graders.run.request import PythonStep, RunRequest
 from graders.run.session import Session
+from graders.run.stand_ins import with_pauses
 from graders.sandbox.child.steps import MOST_REPEATING
 from graders.sandbox.launch import Launch, Launcher
 from graders.spec.model import Limits
@@ -60,9 +61,10 @@ class PythonProgram(Program):
             "aliases": dict(self.aliases),
             "steps": [
                 {
-                    "code": python_source.step_bytecode(step.source),
+                    "code": python_source.step_bytecode(step.source, step.interactive),
                     "repeat": step.repeat,
                     "watched": step.watched,
+                    "interactive": step.interactive,
                 }
                 for step in steps
             ],
@@ -72,7 +74,8 @@ class PythonProgram(Program):
             for step in steps
             if step.repeat
         )
-        return self._start(self._laid_out(request)._replace(job=job, spare_cpu=repeating), request)
+        spare = repeating + request.limits.cpu * len(steps[1:])  # Each step has the whole limit.
+        return self._start(self._laid_out(request)._replace(job=job, spare_cpu=spare), request)
 
     def run_harness(self, request: RunRequest, code: bytes, spare_cpu: float) -> Session:
         """Run our own module in place of the program, on a terminal, and call its `main`.
@@ -84,7 +87,9 @@ class PythonProgram(Program):
         return self._start(self._laid_out(request)._replace(job=job, spare_cpu=spare_cpu), request)
 
     def _whole_program(self, request: RunRequest, piped: bool) -> Launch:
-        job = self._job(request)
+        job, main = self._job(request), self.submission.main
+        if not self.toolchain.driver and any("." not in each.name for each in request.stand_ins):
+            job["code"] = python_source.bytecode(main, with_pauses(self.trees[main]))
         if piped:  # It may have opened standard output again, as a file of its own.
             job |= {"piped": True, "flush_files": True}
         return self._laid_out(request)._replace(job=job)
@@ -98,6 +103,7 @@ class PythonProgram(Program):
             "file": self.toolchain.driver or self.submission.main,
             "steps": None,
             "piped": False,
+            "errors_apart": request.errors_apart,
             "sources": list(self.submission.sources),
             # The host has loaded these already, and the student's own must win.
             "modules": [name for name in own_modules if name in sys.stdlib_module_names],

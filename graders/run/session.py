@@ -34,7 +34,12 @@ class Transcriber:
             return pause.message.ending
         if self.launch.is_build:
             return ending_of_build(pause.status)
-        return ending_by_status(pause.status, printed, self._uncaught)
+        # Some run-times, such as PHP's, report an error on standard output.
+        errors = self.text(pause.errors)
+        ending = ending_by_status(pause.status, f"{printed}\n{errors}", self._uncaught)
+        if ending.kind is ExitKind.RAISED:
+            return ending._replace(report=_report_in(errors, ending.error_lines))
+        return ending
 
     def exchange(self, pause: Pause, output: str, ending: Ending | None) -> Exchange:
         # How much an endless loop got to print is chance, and its start says enough.
@@ -51,12 +56,9 @@ class Transcriber:
         return {name: data for name, data in left.items() if data is not None}
 
     def piped_recording(self, pause: Pause) -> Recording:
-        output, errors = self.text(pause.output), self.text(pause.errors)
-        # Some run-times, such as PHP's, report an error on standard output.
-        ending = self.ending(pause, f"{output}\n{errors}")
+        output = self.text(pause.output)
+        ending = self.ending(pause, output)
         assert ending, "a run on pipes goes on to its end"
-        if ending.kind is ExitKind.RAISED and not ending.errors:
-            ending = ending._replace(report=_report_in(errors, ending.error_lines))
         exchanges = (self.exchange(pause, output, ending),)
         return Recording(exchanges, ending, self.files(), pause.message.stand_in_used)
 

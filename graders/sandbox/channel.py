@@ -135,6 +135,7 @@ def _result(value: object) -> StepResult:
         value=decode_value(fields["value"]),
         output=output,
         changed=ChangedArgument(*changed) if changed else None,
+        shown=_text(fields.get("shown", ""), _MOST_MESSAGE_BYTES),
     )
 
 

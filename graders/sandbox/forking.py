@@ -59,7 +59,7 @@ class ForkingLauncher:
     def start(self, launch: Launch) -> Process:
         from graders.sandbox.terminal_process import TerminalProcess
 
-        return TerminalProcess(partial(self._fork, launch))
+        return TerminalProcess(partial(self._fork, launch), launch.errors_apart)
 
     def pipe(self, launch: Launch, data: bytes) -> Pause:
         from graders.sandbox.pipes import run_on_pipes

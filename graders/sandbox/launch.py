@@ -44,6 +44,8 @@ class Launch(NamedTuple):
     spare_cpu: float = 0.0
     # The lines at which this program is known to wait, shared between the runs of one case.
     prompts: set[bytes] | None = None
+    # On a terminal, standard error has a pipe of its own.
+    errors_apart: bool = False
 
 
 class Pause(NamedTuple):

@@ -76,6 +76,8 @@ class StepResult(NamedTuple):
     output: str = ""
     raised: Raised | None = None
     changed: ChangedArgument | None = None
+    # The value's own `repr`, if a prompt printed it or it holds numpy or pandas values.
+    shown: str = ""
 
 
 class Ending(NamedTuple):

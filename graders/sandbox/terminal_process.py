@@ -1,5 +1,6 @@
 """A program on a pty. A line is typed when the program waits, and never before."""
 
+import os
 import select
 import time
 from collections.abc import Callable, Sequence
@@ -15,12 +16,17 @@ _WHERE_IS_THE_CURSOR, _AT_THE_TOP = b"\x1b[6n", "\x1b[1;1R"
 
 
 class TerminalProcess:
-    def __init__(self, start: Callable[[Sequence[int]], ForkedProgram]) -> None:
+    def __init__(
+        self, start: Callable[[Sequence[int]], ForkedProgram], errors_apart: bool = False
+    ) -> None:
         self._terminal = Terminal()
+        # Both ends of standard error's own pipe, if it has one, and all that has come on it.
+        self._error_pipe, self._errors = os.pipe() if errors_apart else (), bytearray()
         try:
-            self._program = start([self._terminal.theirs] * 3)
+            screen = self._terminal.theirs
+            self._program = start([screen, screen, *(self._error_pipe[1:] or [screen])])
         except BaseException:
-            self._terminal.close()
+            self._close_streams()
             raise
         launch, family = self._program.launch, self._program.family
         self._launch, self._watchdog = launch, Watchdog(launch, family)
@@ -39,7 +45,7 @@ class TerminalProcess:
         if message.ending or status is not None:
             if ending := self._watchdog.check_at_end(len(printed)):
                 return Pause(printed, Message(ending=ending))
-            return Pause(printed, message, status)
+            return Pause(printed, message, status, bytes(self._errors))
         # A program that asks for input often must not escape the other limits.
         ending = self._watchdog.check(len(printed))
         self._watchdog.typed(len(printed))
@@ -61,6 +67,8 @@ class TerminalProcess:
                 if output.endswith(_WHERE_IS_THE_CURSOR) and self.takes_keys():
                     self.send(_AT_THE_TOP, enter=False)
                 last_output = time.monotonic()
+            elif self._error_pipe and self._error_pipe[0] in ready:
+                self._errors += os.read(self._error_pipe[0], 1 << 16)
             elif ready:
                 program.stop()
                 return Message()
@@ -70,12 +78,13 @@ class TerminalProcess:
                 and not self._ready(0)
             ):
                 return Message()
-            if ending := self._watchdog.check(len(output)):
+            if ending := self._watchdog.check(len(output), len(self._errors)):
                 return Message(ending=ending)
         return message
 
     def _ready(self, timeout: float) -> list[int]:
-        return select.select([self._terminal.ours, *self._program.events], [], [], timeout)[0]
+        sources = [self._terminal.ours, *self._error_pipe[:1], *self._program.events]
+        return select.select(sources, [], [], timeout)[0]
 
     def _drain(self, output: bytearray) -> bytes:
         most = len(output) + self._launch.limits.output
@@ -95,4 +104,9 @@ class TerminalProcess:
         try:
             self._program.close()
         finally:
-            self._terminal.close()
+            self._close_streams()
+
+    def _close_streams(self) -> None:
+        for end in self._error_pipe:
+            os.close(end)
+        self._terminal.close()

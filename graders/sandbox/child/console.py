@@ -112,14 +112,16 @@ def use_pipes(screen: Screen) -> None:
     screen.is_terminal = False
     screen.reconfigure(line_buffering=False, errors="surrogateescape")
     source = io.BufferedReader(io.FileIO(0, "r", closefd=False))
+    stream = io.TextIOWrapper(source, "utf-8", "surrogateescape", newline="\n")
+    vars(sys).update(stdin=stream, __stdin__=stream)
+    use_own_errors()
+
+
+def use_own_errors() -> None:
+    """Standard error is not the screen, so it needs a stream of its own."""
     errors = io.BufferedWriter(io.FileIO(2, "w", closefd=False))
-    streams = {
-        "stdin": io.TextIOWrapper(source, "utf-8", "surrogateescape", newline="\n"),
-        "stderr": io.TextIOWrapper(errors, "utf-8", "backslashreplace", "\n", line_buffering=True),
-    }
-    for name, stream in streams.items():
-        setattr(sys, name, stream)
-        setattr(sys, f"__{name}__", stream)
+    stream = io.TextIOWrapper(errors, "utf-8", "backslashreplace", "\n", line_buffering=True)
+    vars(sys).update(stderr=stream, __stderr__=stream)
 
 
 def install(screen: Screen, keyboard: Keyboard) -> None:

@@ -17,7 +17,6 @@ from graders.sandbox.child import console
 from graders.sandbox.child.chance import SeededChance
 from graders.sandbox.child.steps import Evaluator, StandIns, WouldReadError
 from graders.sandbox.child.stopwatch import Stopwatch
-from graders.sandbox.child.values import encode
 from graders.sandbox.child.wire import receive
 
 _MOST_FRAMES = 12
@@ -66,12 +65,15 @@ class Host:
         sys.modules[self._module.__name__] = self._module
         if self._job["piped"]:
             console.use_pipes(self._screen)
+        elif self._job["errors_apart"]:
+            console.use_own_errors()
         self._screen.most = self._job["output"]
         self._chance.begin(self._job["seed"])
         self._stopwatch.begin(self._job["cpu"])
 
     def _perform(self) -> dict[str, object]:
         names, steps = vars(self._module), self._job["steps"]
+        self._stand_ins.prepare(self._job["stand_ins"])
         self._loading = self._screen.muted = steps is not None
         exec(marshal.loads(self._job["code"]), names)
         self._loading = self._screen.muted = False
@@ -94,10 +96,12 @@ class Host:
         printed = self._screen.capture()
         try:
             value = evaluator.run(**step)
-        except Exception as error:
+        except BaseException as error:
+            if not (isinstance(error, Exception) or step["interactive"]):
+                raise
             return {"output": "".join(printed), "raised": self._describe(error)}
         self._stopwatch.restart()  # The time that a large value takes to send is ours.
-        return {"output": "".join(printed), "value": encode(value), "changed": evaluator.changed}
+        return {"output": "".join(printed), **evaluator.described(value)}
 
     def _after_repeat(self) -> None:
         """What one call prints is enough to show, and each call has the whole time limit."""
@@ -204,7 +208,7 @@ class Host:
 def main_without_fork() -> NoReturn:
     """The portable start: the job comes on standard input, and standard error is the channel."""
     channel, job = os.dup(2), receive(0)
-    if job["piped"]:
+    if job["piped"] or job["errors_apart"]:
         with open(job["errors"], "wb") as errors:
             os.dup2(errors.fileno(), 2)
     else:
