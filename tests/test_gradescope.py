@@ -250,4 +250,5 @@ def test_the_zip_holds_no_solution_and_no_other_spec(tmp_path):
     ]
     assert [name for name in names if name.lower().startswith("lib/pyyaml") and "LICENSE" in name]
     libraries = {name.split("/")[1] for name in names if name.startswith("lib/")}
-    assert {"ptyprocess", "charset_normalizer"} <= libraries and "pytest" not in libraries
+    assert {"ptyprocess", "charset_normalizer"} <= libraries
+    assert not {"hypothesis", "flask", "numpy"} & libraries

@@ -14,11 +14,11 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from graders.intake.choose import choose_program
-from graders.intake.dependencies import Dependencies
+from graders.intake.dependencies import Dependencies, Dependency
 from graders.intake.names import expected_name, split_name
 from graders.intake.notebook import is_notebook, is_wanted_notebook, read_notebook
-from graders.intake.project import Project, relative
-from graders.intake.sources import foreign_kind, read_source
+from graders.intake.project import Project, package_of, relative
+from graders.intake.sources import foreign_kind, read_source, text_of
 from graders.intake.upload import Upload
 from graders.spec.model import Spec, Toolchain
 from graders.text import UNKNOWN_ENCODING, decode
@@ -48,6 +48,8 @@ class Submission(NamedTuple):
     cells: tuple[int, ...] = ()
     # The files of the spec's `also submit` that were not handed in.
     absent: tuple[str, ...] = ()
+    # The spec's `requires`.
+    requires: tuple[str, ...] = ()
 
 
 def assemble(upload: Upload, spec: Spec) -> Submission:
@@ -97,6 +99,7 @@ def assemble(upload: Upload, spec: Spec) -> Submission:
         package=project.package if toolchain.hosted else "",
         cells=cells,
         absent=tuple(dependencies.absent),
+        requires=spec.needs.packages,
     )
 
 
@@ -124,12 +127,20 @@ class _Layout:
     def files(self) -> Iterator[tuple[str, str, bool]]:
         """Each file's name, its path in the project, and whether it is part of the source."""
         for each in self._sources:
-            name = each.name if self._toolchain.hosted else self.name_of(each.path)
+            name = each.name if self._toolchain.hosted else self._source_name(each)
             if posixpath.basename(name) not in self._supplied and not name.startswith("../"):
                 yield name, each.saved, True
         for name, saved in (*self._named_data(), *self._other_data()):
             if name not in self._supplied:
                 yield name, saved, False
+
+    def _source_name(self, source: Dependency) -> str:
+        """Where a platform has flattened the folders, each class goes back into its package's."""
+        name = self.name_of(source.path)
+        if self._toolchain.classes and "/" not in name and not self._project.package:
+            package = package_of(text_of(self._project.read(source.saved)))
+            return posixpath.join(*package.split("."), name)
+        return name
 
     def _named_data(self) -> Iterator[tuple[str, str]]:
         for each in self._data:

@@ -15,12 +15,12 @@ from graders.intake.submission import assemble
 from graders.intake.upload import Upload, read_upload
 from graders.packaging.gradescope import SETTINGS_NAME, Choices
 from graders.packaging.lateness import lateness
-from graders.packaging.requirements import expected_toolchains
+from graders.packaging.requirements import expected_toolchains, python_packages
 from graders.pipeline import Settings, assess_upload
 from graders.report import gradescope, text
 from graders.report.platform_items import items
 from graders.run.tools import find_tools
-from graders.run.versions import require_python, require_recent
+from graders.run.versions import require_packages, require_python, require_recent
 from graders.sandbox import open_launcher
 from graders.sandbox.launch import Launcher
 from graders.score.decisions import confirming
@@ -76,6 +76,7 @@ def _check(spec_path: Path) -> int:
     try:
         spec = load_spec(spec_path)
         require_python(spec.needs.python)
+        require_packages(python_packages(spec))
         for toolchain in expected_toolchains(spec):
             require_recent(toolchain, find_tools(toolchain).paths)
     except GradeError as error:

@@ -83,7 +83,8 @@ def _setup_script(spec: Spec) -> str:
 
 def _code() -> Iterator[tuple[str, bytes]]:
     for file in files_under(_ENGINE):
-        if not file.is_relative_to(_ENGINE / "specs"):  # Where a wheel has the bundled specs.
+        # A wheel has the bundled specs and the manual there.
+        if file.relative_to(_ENGINE).parts[0] not in ("specs", "docs"):
             yield file.relative_to(_ENGINE.parent).as_posix(), read_bytes(file)
     for library in _libraries():
         yield from _files_of(library)

@@ -6,6 +6,7 @@ from itertools import chain, zip_longest
 from pathlib import Path
 from textwrap import dedent
 
+from graders.intake.names import ARCHIVE_SUFFIXES
 from graders.report import phrases, text
 from graders.report.github_log import defused, fenced
 from graders.report.platform_text import block, code_meaning, evidence, headline
@@ -46,9 +47,10 @@ def _titled(charges: Sequence[Charge]) -> list[tuple[str, Finding]]:
 
 
 def _position(report: Report, place: Place | None) -> dict[str, str]:
-    """Where the line is in the repository. One that is inside a zip is nowhere."""
+    """Where the line is in the repository. One that is inside an archive is nowhere."""
     submitted = Path(report.submission)
-    if place is None or (submitted.suffix.lower() == ".zip" and not submitted.is_dir()):
+    is_archive = submitted.name.lower().endswith(ARCHIVE_SUFFIXES) and not submitted.is_dir()
+    if place is None or is_archive:
         return {}
     file = ((submitted if submitted.is_dir() else submitted.parent) / place.file).resolve()
     workspace = Path(os.environ.get("GITHUB_WORKSPACE", "")).resolve()
@@ -56,6 +58,8 @@ def _position(report: Report, place: Place | None) -> dict[str, str]:
         # A workflow may check the repository out into a folder of the workspace.
         inside = [folder for folder in reversed(file.parents) if folder.is_relative_to(workspace)]
         file = file.relative_to(next((f for f in inside if (f / ".git").exists()), workspace))
+    if place.cell:  # A notebook's lines on GitHub are those of its JSON.
+        return {"file": file.as_posix()}
     column = {"col": str(place.column)} if place.column else {}
     return {"file": file.as_posix(), "line": str(place.line), **column}
 

@@ -115,4 +115,4 @@ def seen_in(finding: Finding) -> str:
 
 
 def where(place: Place) -> str:
-    return f"{place.file}, line {place.line}" + (f", in {place.function}" if place.function else "")
+    return f"{place.file}, {place.position}" + (f", in {place.function}" if place.function else "")

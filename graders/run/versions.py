@@ -1,14 +1,16 @@
-"""Tools that are too old to grade with. Correct work would fail under one, so there is no grade."""
+"""Absent packages, and tools that are too old. Correct work would fail, so there is no grade."""
 
 import os
 import re
+import site
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from graders.errors import CannotGradeError
 from graders.spec.model import Toolchain
+from graders.text import listed
 
 
 def require_python(oldest: tuple[int, ...]) -> None:
@@ -20,6 +22,33 @@ def require_python(oldest: tuple[int, ...]) -> None:
             f"{_dotted(sys.version_info[:2])}. Install grade under Python {wanted}, then run this "
             "again."
         )
+
+
+def require_packages(packages: Sequence[str]) -> None:
+    """Raise CannotGradeError unless all of a spec's `requires` are installed for this Python."""
+    if absent := [name for name in packages if modules_of(name) is None]:
+        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+        them = "them" if absent[1:] else "it"
+        raise CannotGradeError(
+            f"This assignment needs {listed(absent)}, which the Python that runs grade lacks. "
+            f"Install {them}, then run this again:\n{python} -m pip install {' '.join(absent)}"
+        )
+
+
+@cache
+def modules_of(package: str) -> tuple[str, ...] | None:
+    """The names by which a package is imported. None if student code would not find it."""
+    from importlib import metadata  # It is slow to import.
+
+    folders = [*site.getsitepackages(), site.getusersitepackages()]
+    found = next(iter(metadata.distributions(name=package, path=folders)), None)
+    if found is None:
+        return None
+    # `found.files` would look for each of thousands of files on the disk.
+    names = re.findall(r"(?m)^(\w+)(?:/__init__)?\.py,", found.read_text("RECORD") or "")
+    names = names or (found.read_text("top_level.txt") or "").split()
+    own = [name for name in names if name.lower() == package.lower().replace("-", "_")]
+    return tuple(own or (name for name in names if not name.startswith("_")))
 
 
 def require_recent(toolchain: Toolchain, tools: Mapping[str, str]) -> None:
