@@ -85,7 +85,8 @@ def test_a_tool_that_is_too_old_charges_nothing(tmp_path, spec, name, tool, righ
 
 def test_each_file_of_also_submit_must_be_there(tmp_path, spec):
     path = spec(
-        "also submit: [test_a.py, notes.txt]\nrubric: {codes: {M: {cost: 1, for: missing, means: Hand in every file.}}}"
+        "also submit: [test_a.py, notes.txt]\n"
+        "rubric: {codes: {M: {cost: 1, for: missing, means: Hand in every file.}}}"
     )
     main = write(tmp_path / "work/a.py", ONE)
     write(tmp_path / "work/Notes-1.txt", "")

@@ -160,7 +160,10 @@ def test_a_project_builds_as_in_a_lab(tmp_path, spec, name):
 
 def test_an_error_is_placed_in_the_students_own_path(tmp_path, spec):
     need_tool("gcc")
-    files = {"src/hw.c": C_MAIN.format('"sum.h"'), "include/sum.h": "// Sums\nint add(int a) { oops }"}
+    files = {
+        "src/hw.c": C_MAIN.format('"sum.h"'),
+        "include/sum.h": "// Sums\nint add(int a) { oops }",
+    }
     main, _ = laid_out(tmp_path / "work", files)
     for given, file in ((tmp_path / "work", "include/sum.h"), (main, "../include/sum.h")):
         assert graders.grade(given, spec).findings[0].place[:2] == (file, 2)
