@@ -144,6 +144,12 @@ class Review:
             entries = self._standing_entries()
         return next((each for each in entries if each.by == self._signature(by)), None)
 
+    def reach(self) -> Counter[str]:
+        """For each decision's id, the number of students for whom it is not undone."""
+        with self._current():
+            entries = self._standing_entries()
+        return Counter(id for id, _ in {(each.id, each.student) for each in entries})
+
     def decide(self, seen: Mapping[str, str], decision: Decision, by: str = "") -> Receipt:
         """Save one decision for one student or many, or for none if it does not fit them all.
 
