@@ -19,7 +19,6 @@ from graders.run.program import Program
 from graders.run.request import RunRequest
 from graders.sandbox.recording import ExitKind
 from graders.spec import kinds
-from graders.spec.content import Content
 from graders.spec.model import Case, Check, Spec
 
 _SHARE_FOR_RUNS = 0.98
@@ -73,8 +72,6 @@ class Subject:
     repairs: bool = False
     # The referees' own. It is the one thing that a spec can carry from a case to the next.
     memory: dict[str, Any] = field(default_factory=dict)
-    # The programs built with a driver of the course's, or why they did not build, by its content.
-    variants: dict[Content, Program | Observation] = field(default_factory=dict)
 
     def start_budget(self) -> None:
         """A little is kept back, so that the report too is written within it."""

@@ -101,6 +101,8 @@ def read_spec(path: Path, case_kinds: Sequence[Kind]) -> Spec:
     toolchains = _for_course_sources(toolchains, located, are_listed="languages" in fields)
     _check_against_languages(located, toolchains)
     ignored = fields["ignore"].fields(IGNORE_KEYS) if "ignore" in fields else {}
+    needs = read_needs(fields, _signature(fields), folder)
+    implied = (name for case in cases for name in case.check.python_packages())
     return Spec(
         name=name_of(path),
         title=fields["title"].text() if "title" in fields else name_of(path),
@@ -121,7 +123,7 @@ def read_spec(path: Path, case_kinds: Sequence[Kind]) -> Spec:
         withheld=fields["withheld"].whole_number() if "withheld" in fields else 0,
         kinds=known_kinds,
         repairs="repairs" not in fields or fields["repairs"].flag(),
-        needs=read_needs(fields, _signature(fields), folder),
+        needs=needs._replace(packages=tuple(dict.fromkeys((*needs.packages, *implied)))),
     )
 
 

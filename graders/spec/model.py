@@ -137,6 +137,10 @@ class Check:
         """Whether its files hold something that students must not get, even if it is visible."""
         return False
 
+    def python_packages(self) -> Iterable[str]:
+        """The Python packages that it needs, as if the spec listed them under `requires`."""
+        return ()
+
     def system_packages(self) -> Iterable[str]:
         """The Debian packages that it needs, beside its language's."""
         return ()
