@@ -16,7 +16,7 @@ from graders.intake.upload import Upload
 from graders.results import Assessment, Finding
 from graders.run.opening import open_program
 from graders.run.program import Program
-from graders.run.versions import require_python
+from graders.run.versions import require_packages, require_python
 from graders.sandbox.launch import Launcher
 from graders.score.codes import could_change_score
 from graders.spec.catalog import BUNDLED, available_specs, course_folder, find_spec
@@ -75,6 +75,7 @@ def assess_upload(spec: Spec, upload: Upload, launcher: Launcher, settings: Sett
 
     try:
         require_python(spec.needs.python)
+        require_packages(spec.needs.packages)
         with closing(open_program(submission, launcher, secrets)) as program:
             if settings.require_sandbox:
                 _require_sandbox(program)
