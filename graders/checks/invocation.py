@@ -1,6 +1,6 @@
-"""The keys that say how a program is started and what it must leave behind.
+"""The keys that say how a program is started, how it is compared, and what it must leave behind.
 
-They are `args`, `files`, `writes` and `exit`, and mean the same in every kind that has them.
+They are `INVOCATION_KEYS`, and mean the same in every kind that has them.
 """
 
 import re
@@ -8,25 +8,33 @@ import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from typing import Any
 
-from graders.checks.base import Context, RunnableCheck
+from graders.checks.base import Context, RunnableCheck, Verdict
 from graders.compare import endings
 from graders.compare.dialogue import FLOW_SYMPTOMS, Expectation, JudgedRun, without_echoes
 from graders.compare.endings import ExpectedStatus
 from graders.compare.excerpts import shown_content
 from graders.compare.files import compare_files
+from graders.compare.lines import Slots
 from graders.compare.observation import Observation
+from graders.compare.values import written
 from graders.results import Given
-from graders.run.request import RunRequest
+from graders.run.request import RunRequest, StandIn
 from graders.run.session import Session
 from graders.sandbox.recording import Recording
+from graders.spec import kinds
 from graders.spec.cases import Entry
+from graders.spec.comparison import COMPARISON_KEYS, read_comparison
 from graders.spec.content import Content, read_content
+from graders.spec.given import GIVEN_KEYS, read_given
+from graders.spec.model import Comparison
 from graders.spec.nodes import Node
-from graders.text import shorten
+from graders.text import listed, shorten
 
-INVOCATION_KEYS = ("args", "files", "writes", "exit")
+INVOCATION_KEYS = ("args", "files", "writes", "exit", *GIVEN_KEYS, *COMPARISON_KEYS)
 _MOST_FILES_SHOWN = 4
+_RESULTS = (kinds.WRONG_OUTPUT, kinds.WRONG_VALUE, kinds.WRONG_FLOW)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +45,21 @@ class Invocation:
     files: Mapping[str, Content] = field(default_factory=dict)
     writes: Mapping[str, Content] = field(default_factory=dict)
     exit: ExpectedStatus | None = None
+    stand_ins: tuple[StandIn, ...] = ()
+    # The fields of the spec's `Comparison` that this case sets otherwise.
+    overrides: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def judges_the_end(self) -> bool:
+        """Whether it asks for something that only a finished run can give."""
+        return bool(self.exit or self.writes)
+
+    def comparison(self, context: Context) -> Comparison:
+        return context.spec.comparison._replace(**self.overrides)
+
+    def slots(self, context: Context) -> Slots:
+        """For comparing one run's texts as its output is compared."""
+        return Slots(context.spec.placeholders, self.comparison(context))
 
     def request(self, context: Context, attempt: int = 0, printed: int = 0) -> RunRequest:
         """`printed` is the size of the expected output. No limit may stop what is asked for."""
@@ -51,12 +74,15 @@ class Invocation:
             args=self.args,
             files={name: content.data for name, content in self.files.items()},
             collect=tuple(self.writes),
+            stand_ins=self.stand_ins,
+            errors_apart=self.comparison(context).error_output,
         )
 
     def start(self, context: Context, request: RunRequest) -> Session:
         return context.program.interact(request)
 
     def data(self) -> Iterator[str]:
+        yield from (each.value for each in self.stand_ins if isinstance(each.value, str))
         yield from self.args
 
     def given(self) -> tuple[Given, ...]:
@@ -66,7 +92,25 @@ class Invocation:
         files = [shown_content(f"File {n}", self.files[n]) for n in names[:_MOST_FILES_SHOWN]]
         if others := names[_MOST_FILES_SHOWN:]:
             files.append(Given("Other files", (shorten(", ".join(others)),)))
-        return (*arguments, *files)
+        fixed = tuple(
+            shorten(f"{each.name}() returns {written(each.value)}")
+            for each in self.stand_ins
+            if not each.runs_original
+        )
+        return (*arguments, *files, *([Given("In this case", fixed)] if fixed else []))
+
+    def with_unused_told(self, verdict: Verdict, recording: Recording) -> Verdict:
+        """A wrong result has a plain cause if the program never asks for what is given."""
+        names = [f"{each.name}()" for each in self.stand_ins if not each.runs_original]
+        if not names or recording.stand_in_used:
+            return verdict
+        hint = f"The program never called {listed(names, 'or')}, whose result this case fixes."
+        return verdict._replace(
+            observations=tuple(
+                each.amended(hint=hint) if each.kind in _RESULTS else each
+                for each in verdict.observations
+            )
+        )
 
     def judge(
         self, context: Context, expected: Expectation, recording: Recording, also_printed: str = ""
@@ -75,7 +119,8 @@ class Invocation:
         texts = "\n".join([*filter(None, expected.outputs), also_printed])
         ending = endings.unless_expected(recording.ending, texts, self.exit)
         recording = recording._replace(ending=ending)
-        expected = expected._replace(data=(*self.data(), *expected.data))
+        data = (*self.data(), *expected.data)
+        expected = expected._replace(data=data, comparison=self.comparison(context))
         run = self._compare(context, expected, recording)
         observations = [
             # The flow of one part is no evidence about another's.
@@ -92,7 +137,7 @@ class Invocation:
         return context.subject.dialogues.judge(expected, recording, context.limits)
 
     def _judge_results(self, context: Context, recording: Recording) -> Iterator[Observation]:
-        yield from compare_files(self.writes, recording.files, context.spec.comparison)
+        yield from compare_files(self.writes, recording.files, self.comparison(context))
         if self.exit and not self.exit.accepts(recording.ending.exit_status):
             yield endings.wrong_status(self.exit, recording.ending, context.subject.places)
 
@@ -110,14 +155,20 @@ class InvocationCheck(RunnableCheck):
     def data(self) -> Iterable[str]:
         return self.invocation.data()
 
+    def replaced_functions(self) -> Iterable[str]:
+        return [stand_in.name for stand_in in self.invocation.stand_ins]
+
 
 def read_invocation(entry: Entry) -> Invocation:
     fields = entry.fields
+    once = "given once" in fields and fields["given once"].flag()
     return Invocation(
         args=fields["args"].texts() if "args" in fields else (),
         files=_read_files(entry, "files"),
         writes=_read_files(entry, "writes"),
         exit=_read_status(fields["exit"]) if "exit" in fields else None,
+        stand_ins=tuple(StandIn(name, value, once) for name, value in read_given(fields).items()),
+        overrides=read_comparison(fields),
     )
 
 

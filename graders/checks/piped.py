@@ -11,11 +11,13 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from graders.checks.base import Context, Verdict
-from graders.checks.invocation import INVOCATION_KEYS, InvocationCheck, read_invocation
+from graders.checks.free_dialogue import SEARCH_KEYS, read_search, searched
+from graders.checks.invocation import INVOCATION_KEYS, Invocation, InvocationCheck, read_invocation
 from graders.compare.dialogue import Expectation, JudgedRun, without_echoes
 from graders.compare.excerpts import shown_content
 from graders.compare.files import compare_bytes
 from graders.compare.observation import Observation
+from graders.compare.search import Search
 from graders.intake.junk import is_junk
 from graders.run.program import PipedRun
 from graders.sandbox.recording import Exchange
@@ -36,13 +38,14 @@ class PipedCheck(InvocationCheck):
     # None where that stream is not judged.
     output: Content | None = None
     error_output: Content | None = None
+    search: Search
 
     def files(self) -> Iterable[str]:
         contents = (self.input, *self._expected())
         return [*super().files(), *(content.source for content in contents if content.source)]
 
     def expected_texts(self) -> Iterable[str]:
-        return [content.text for content in self._expected() if content.text]
+        return [*(content.text for content in self._expected() if content.text), *self.search.shows]
 
     def data(self) -> Iterable[str]:
         return [*super().data(), *self._input_values()]
@@ -54,12 +57,15 @@ class PipedCheck(InvocationCheck):
         text = self.output.text if self.output else None
         expected = Expectation([text], data=self._input_values())
         errors = self.error_output.text if self.error_output else None
-        run = self.invocation.judge(context, expected, piped.recording, also_printed=errors or "")
+        also_printed = "\n".join([errors or "", *self.search.shows])
+        run = self.invocation.judge(context, expected, piped.recording, also_printed)
         more = self._of_other_streams(context, piped, run) if run.completed else ()
+        run = searched(run, self.search, context, self.invocation)
         given = self.invocation.given()
         if self.input.data:
             given = (shown_content("Input", self.input), *given)
         verdict = context.verdict([run], more, given)
+        verdict = self.invocation.with_unused_told(verdict, run.recording)
         # Bare numbers that are all wrong resemble nothing, yet may be an attempt at the problem.
         has_words = any(map(str.isalpha, text or ""))
         is_attempt = run.resembles or text is None or (bool(piped.stdout.strip()) and not has_words)
@@ -76,7 +82,10 @@ class PipedCheck(InvocationCheck):
         if self.error_output.text is None:
             yield from compare_bytes("The error output", self.error_output.data, piped.stderr)
             return
-        expected = Expectation([self.error_output.text], data=tuple(self.data()))
+        comparison = self.invocation.comparison(context)
+        expected = Expectation(
+            [self.error_output.text], data=tuple(self.data()), comparison=comparison
+        )
         recording = run.recording._replace(exchanges=(Exchange(piped.stderr_text),))
         compared = context.subject.dialogues.judge(expected, recording, context.limits)
         for each in without_echoes(compared.observations):
@@ -95,24 +104,43 @@ def _read(entry: Entry) -> Iterator[tuple[str, Check]]:
     fields, invocation = entry.fields, read_invocation(entry)
     entry.refuse_together("pairs", "input")
     entry.refuse_together("pairs", "output")
+    _refuse_what_cannot_be_ignored(entry, invocation)
 
     def content(key: str) -> Content | None:
         return read_content(fields[key], entry.folder) if key in fields else None
 
     if "pairs" in fields:
         streams = _read_pairs(entry)
-    elif fields.keys() & {"output", "error output", "exit"} or invocation.writes:
+    elif fields.keys() & {"output", "error output", "exit", *SEARCH_KEYS} or invocation.writes:
         streams = [("", content("input") or text_content(""), content("output"))]
     else:
         raise entry.node.error(
             f"The case '{entry.node.name}' has an input, but checks nothing.",
-            "Give it `output:`, `error output:`, `exit:` or `writes:`.",
+            "Give it `output:`, `shows:`, `error output:`, `exit:` or `writes:`.",
         )
-    errors = content("error output")
+    errors, search = content("error output"), read_search(entry)
     for row, given, output in streams:
         yield (
             row,
-            PipedCheck(invocation=invocation, input=given, output=output, error_output=errors),
+            PipedCheck(
+                invocation=invocation,
+                input=given,
+                output=output,
+                error_output=errors,
+                search=search,
+            ),
+        )
+
+
+def _refuse_what_cannot_be_ignored(entry: Entry, invocation: Invocation) -> None:
+    if invocation.overrides.get("prompts"):
+        raise entry.fields["ignore"].error(
+            "On a pipe a program never waits, so its prompts cannot be told from its output.",
+            "Give the input as `type:`, or look for the result with `shows:`.",
+        )
+    if invocation.overrides.get("error_output") and "error output" in entry.fields:
+        raise entry.fields["ignore"].error(
+            "The case both expects an error output and ignores it.", "Keep one of the two."
         )
 
 
@@ -177,6 +205,6 @@ def _row_names(paths: Sequence[PurePosixPath]) -> list[str]:
 KIND = Kind(
     title="piped input or output",
     marks=("output", "input", "error output", "pairs"),
-    keys=("input", "output", "error output", "pairs", *INVOCATION_KEYS),
+    keys=("input", "output", "error output", "pairs", *SEARCH_KEYS, *INVOCATION_KEYS),
     read=_read,
 )

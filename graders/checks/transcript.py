@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from graders.checks.base import Context, Verdict
 from graders.checks.invocation import INVOCATION_KEYS, Invocation, InvocationCheck, read_invocation
 from graders.compare.dialogue import Expectation, JudgedRun
+from graders.sandbox.recording import Recording
 from graders.spec.cases import Entry, Kind
 from graders.spec.model import Check, Turn
 from graders.spec.transcript import read_transcript
@@ -27,20 +28,24 @@ class TranscriptCheck(InvocationCheck):
 
     def play(self, context: Context) -> JudgedRun:
         """Type each line when the program waits, whatever its prompt says."""
+        recording = self._record(context)
+        goes_on = len(recording.exchanges) < len(self.turns)
         outputs = [turn.output for turn in self.turns]
-        longest = max((len(output.encode()) for output in outputs), default=0)
+        expected = Expectation(outputs, goes_on=goes_on, data=self._typed())
+        return self.invocation.judge(context, expected, recording)
+
+    def _record(self, context: Context) -> Recording:
+        longest = max((len(text.encode()) for text in self.expected_texts()), default=0)
         session = self.invocation.start(context, self.invocation.request(context, printed=longest))
         for line in self._typed():
             if session.ending:
                 break
             session.type(line)
-        recording = session.finish()
-        goes_on = len(recording.exchanges) < len(self.turns)
-        expected = Expectation(outputs, goes_on=goes_on, data=self._typed())
-        return self.invocation.judge(context, expected, recording)
+        return session.finish()
 
     def verdict(self, context: Context, run: JudgedRun) -> Verdict:
         verdict = context.verdict([run], given=self.invocation.given())
+        verdict = self.invocation.with_unused_told(verdict, run.recording)
         return verdict._replace(resembles=run.resembles or not self.turns)
 
     def _typed(self) -> list[str]:

@@ -12,7 +12,7 @@ from graders.compare.places import Places
 from graders.results import Finding, Row
 from graders.sandbox.recording import BROKEN_OFF, ENDLESS, ExitKind, Recording
 from graders.spec import kinds
-from graders.spec.model import Limits
+from graders.spec.model import Comparison, Limits
 
 
 class Expectation(NamedTuple):
@@ -24,6 +24,8 @@ class Expectation(NamedTuple):
     goes_on: bool | None = False
     # Texts that the program was fed, and that are therefore values in its output.
     data: Sequence[str] = ()
+    # The case's own, where it is not the spec's.
+    comparison: Comparison | None = None
 
 
 class JudgedRun(NamedTuple):
@@ -49,7 +51,9 @@ class DialogueJudge:
         waits, broke = ending.kind is ExitKind.WAITING, ending.kind in BROKEN_OFF
         unfinished = broke or ending.kind is ExitKind.CUT_SHORT
         outputs = expected.outputs[:last] if unfinished else expected.outputs
-        diff = self._differ.compare(outputs, recording.exchanges, expected.data, ended=not waits)
+        diff = self._differ.compare(
+            outputs, recording.exchanges, expected.data, not waits, expected.comparison
+        )
         strayed = not unfinished and expected.goes_on is not None and expected.goes_on != waits
         # A dialogue that is out of step also lacks lines, through no separate fault.
         differences = [

@@ -10,11 +10,12 @@ from graders.compare.align import Pair, align, essence, similarity
 from graders.compare.difference import Difference, with_slips_joined
 from graders.compare.lines import Slots, split_lines
 from graders.compare.meaning import Meanings, data_pattern, wording_of
+from graders.compare.order import in_order_of
 from graders.compare.wording import explain_wording
 from graders.results import Row
 from graders.sandbox.recording import Exchange
 from graders.spec import kinds
-from graders.spec.model import Spec
+from graders.spec.model import Comparison, Spec
 from graders.spec.transcript import parse_transcript
 
 # Past this many, a dialogue has shown all that it is going to.
@@ -59,9 +60,11 @@ class Differ:
         steps: Sequence[Exchange],
         data: Iterable[str],
         ended: bool,
+        ignore: Comparison | None = None,
     ) -> Diff:
         """`expected` has each step's text, or None where the step is not judged."""
-        comparison = _Comparison(self, chain(data, (step.typed or "" for step in steps)))
+        typed = (step.typed or "" for step in steps)
+        comparison = _Comparison(self, chain(data, typed), ignore or self.spec.comparison)
         for index, step in enumerate(steps):
             wanted = expected[index] if index < len(expected) else None
             comparison.add(index, wanted, step, prompted=step.typed is not None or not ended)
@@ -69,9 +72,9 @@ class Differ:
 
 
 class _Comparison:
-    def __init__(self, differ: Differ, data: Iterable[str]) -> None:
+    def __init__(self, differ: Differ, data: Iterable[str], ignore: Comparison) -> None:
         """`data` is read only if something differs."""
-        self._differ, self._data, self._ignore = differ, data, differ.spec.comparison
+        self._differ, self._data, self._ignore = differ, data, ignore
         self._labels = tuple(label.casefold() for label in differ.spec.labels)
         self._slots = Slots(differ.spec.placeholders, self._ignore)
         self._rows: list[Row] = []
@@ -81,7 +84,9 @@ class _Comparison:
 
     @cached_property
     def _meanings(self) -> Meanings:
-        return Meanings(self._slots, data_pattern(self._data), self._differ.messages)
+        return Meanings(
+            self._slots, data_pattern(self._data), self._differ.messages, self._ignore.tolerance
+        )
 
     def add(self, index: int, wanted: str | None, step: Exchange, prompted: bool) -> None:
         numbered = self._kept(split_lines(step.output, self._ignore, prompted), prompted)
@@ -92,13 +97,27 @@ class _Comparison:
         elif wanted == step.output and not self._slots.occur_in(wanted):
             self._agree(actual)
         else:
-            lines = split_lines(wanted, self._ignore, prompted)
-            self._compare(index, list(self._kept(lines, prompted).values()), numbered, prompted)
+            lines = self._kept(split_lines(wanted, self._ignore, prompted), prompted)
+            expected = self._arranged(list(lines.values()), actual, prompted)
+            if prompted and self._ignore.prompts:
+                _, prompt = numbered.popitem()
+                self._compare(index, expected[:-1], numbered, prompted=False)
+                self._rows.append(Row(prompt, prompt))
+            else:
+                self._compare(index, expected, numbered, prompted)
         if step.typed is not None:
             last = max(
                 i for i in range(first_row, len(self._rows)) if self._rows[i].actual is not None
             )
             self._rows[last] = self._rows[last]._replace(typed=step.typed)
+
+    def _arranged(self, expected: list[str], actual: list[str], prompted: bool) -> list[str]:
+        """Where order is free, a prompt still comes last."""
+        if not self._ignore.order:
+            return expected
+        body = slice(-1 if prompted else None)
+        lines = in_order_of(actual[body], expected[body], self._slots.could_match)
+        return lines + expected[len(lines) :]
 
     def _agree(self, lines: list[str]) -> None:
         self._rows += [Row(line, line) for line in lines]

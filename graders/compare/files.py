@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import zip_longest
 
 from graders.compare.excerpts import excerpt
-from graders.compare.lines import folded, split_lines
+from graders.compare.lines import folded, same_line, split_lines
 from graders.compare.observation import Observation, Symptom
+from graders.compare.order import in_order_of
 from graders.results import Finding, Row
 from graders.spec import kinds
 from graders.spec.content import Content
@@ -35,6 +37,12 @@ def _compare_lines(name: str, wanted: str, got: str, ignore: Comparison) -> Iter
         [line for line in split_lines(text, ignore, False) if line or not ignore.blank_lines]
         for text in (wanted, got)
     )
+    fits = partial(same_line, ignore=ignore)
+    if ignore.order:
+        expected = in_order_of(actual, expected, fits)
+    for index, (want, line) in enumerate(zip(expected, actual, strict=False)):
+        if fits(want, line):
+            expected[index] = line
     ours, theirs = ([folded(line, ignore) for line in lines] for lines in (expected, actual))
     if ours == theirs:
         return

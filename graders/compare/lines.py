@@ -1,13 +1,35 @@
 """From output to the lines that are compared, and the expected lines that hold placeholders."""
 
 import re
-from collections.abc import Mapping
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
+from graders.compare.numbers import NUMBER, is_near, split_at_numbers
 from graders.spec.model import Comparison, Placeholder
 from graders.text import CONTROL_CODES
 
 _CURSOR_UP = re.compile(r"\x1b\[\d*[AF]")
 _CURSOR_DOWN = re.compile(r"\x1b\[(\d?)[BE]")
+_LONGEST_MATCHED = 5000
+# Thai, Lao, Chinese, Japanese and Korean join words to each other, or to their endings.
+_LETTER = r"[^\W\d\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]"
+_WITHIN_A_NUMBER = r"(?<=\d)\.?\d|(?<=\d\.)\d|(?<=\d)[eE][-+]?\d"
+# Where a text may start and end. A number takes its sign with it, but not its unit, as in `4kg`.
+_START = (
+    rf"(?!{_WITHIN_A_NUMBER}|(?<={_LETTER})(?:{_LETTER}|-?\d)|(?<=\d)-\d"
+    r"|(?<=[-\u2212.])(?<![\w.-].)\.?\d|(?<=\d[eE][-+])\d)"
+)
+_END = rf"(?!{_WITHIN_A_NUMBER}|(?<={_LETTER})(?:{_LETTER}|\d))"
+
+
+class _Pattern(NamedTuple):
+    """An expected text as a regular expression."""
+
+    source: str
+    # The group of each placeholder, and the expected number of each other group.
+    slots: dict[str, str]
+    numbers: dict[str, str]
 
 
 def plain(output: str) -> str:
@@ -18,9 +40,14 @@ def plain(output: str) -> str:
     return CONTROL_CODES.sub("", output).replace("\a", "").replace("\ufe0f", "")
 
 
+def composed(text: str) -> str:
+    """An accent is the same whether it is part of its letter or follows it, as on a Mac."""
+    return unicodedata.normalize("NFC", text)
+
+
 def split_lines(output: str, ignore: Comparison, prompted: bool) -> list[str]:
     """The output's lines. If input followed, the last is the prompt, which keeps its spaces."""
-    text = plain(output) if ignore.colour else output
+    text = composed(plain(output) if ignore.colour else output)
     if "\r" in text:
         text = re.sub(r"(?m)^\r+|\r+$", "", text).replace("\r", "\n")
     *lines, last = text.split("\n")
@@ -38,6 +65,16 @@ def folded(line: str, ignore: Comparison) -> str:
     return line.casefold() if ignore.case else line
 
 
+def same_line(expected: str, actual: str, ignore: Comparison) -> bool:
+    """Whether two lines without placeholders match."""
+    expected, actual = folded(expected, ignore), folded(actual, ignore)
+    if expected == actual or ignore.tolerance is None:
+        return expected == actual
+    ours, theirs = split_at_numbers(expected), split_at_numbers(actual)
+    pairs = zip(ours[1::2], theirs[1::2], strict=True)
+    return ours[::2] == theirs[::2] and all(is_near(*pair, ignore.tolerance) for pair in pairs)
+
+
 class Slots:
     """A spec's placeholders, and the value that each has taken in one run."""
 
@@ -47,6 +84,7 @@ class Slots:
         self._name = re.compile(f"({names})" if names else "((?!))")
         # A word is one name, or several with nothing between them.
         self._word = re.compile(rf"(?<!\w)((?:{names})+)(?!\w)" if names else "((?!))")
+        self._flags = re.IGNORECASE if ignore.case else 0
         self._values: dict[str, str] = {}
         self._choices = {
             choice: name for name, each in placeholders.items() for choice in each.choices
@@ -75,26 +113,68 @@ class Slots:
 
     def _fits(self, pieces: list[str], actual: str) -> bool:
         if len(pieces) == 1:
-            return folded(pieces[0], self._ignore) == folded(actual, self._ignore)
+            return same_line(pieces[0], actual, self._ignore)
         if self._matches_as_usual(pieces, actual):
             return True
-        groups: dict[str, str] = {}
-        pattern = ""
+        pattern = self._pattern(pieces)
+        source = rf"\s*{pattern.source}\s*" if self._ignore.spacing else pattern.source
+        found = len(actual) <= _LONGEST_MATCHED and re.fullmatch(source, actual, self._flags)
+        return bool(found and self._accept(pattern, found))
+
+    def match_all(self, expected: Sequence[str], actual: Sequence[str]) -> bool:
+        """Whether each line matches. Only then do the placeholders take their values."""
+        values = self._values.copy()
+        if not (fits := all(map(self.matches, expected, actual))):
+            self._values = values
+        return fits
+
+    def could_match(self, expected: str, actual: str) -> bool:
+        """As `matches`, but no placeholder takes a value from it."""
+        values = self._values.copy()
+        fits, self._values = self.matches(expected, actual), values
+        return fits
+
+    def find(self, expected: str, line: str, start: int = 0) -> tuple[int, int] | None:
+        """Where the text stands in the line as whole words and numbers, from `start` on."""
+        joined, apart = self._pieces(expected), self._pieces(expected, joined=False)
+        for pieces in [joined] if joined == apart else [joined, apart]:
+            pattern = self._pattern(pieces)
+            # The ends are part of the pattern, so that a placeholder can give way to them.
+            search = re.compile(f"{_START}(?:{pattern.source}){_END}", self._flags).search
+            position = start
+            while position <= len(line) and (found := search(line, position)):
+                if self._accept(pattern, found):
+                    return found.span()
+                position = found.start() + 1
+        return None
+
+    def _pattern(self, pieces: list[str]) -> _Pattern:
+        source = ""
+        slots: dict[str, str] = {}
+        numbers: dict[str, str] = {}
         for index, piece in enumerate(pieces):
-            if index % 2 == 0 or piece in self._values:
-                pattern += self._literal(self._values[piece] if index % 2 else piece)
-            elif piece in groups:
-                pattern += f"(?P={groups[piece]})"
+            if index % 2 == 0 and self._ignore.tolerance is not None:
+                first, *rest = split_at_numbers(piece)
+                source += self._literal(first)
+                for number, text in zip(rest[::2], rest[1::2], strict=True):
+                    numbers[group := f"number{len(numbers)}"] = number
+                    source += f"(?P<{group}>{NUMBER}){self._literal(text)}"
+            elif index % 2 == 0 or piece in self._values:
+                source += self._literal(self._values[piece] if index % 2 else piece)
+            elif piece in slots:
+                source += f"(?P={slots[piece]})"
             else:
-                groups[piece] = f"slot{index}"
-                pattern += f"(?P<slot{index}>{self._placeholders[piece].pattern})"
-        if self._ignore.spacing:
-            pattern = rf"\s*{pattern}\s*"
-        found = re.fullmatch(pattern, actual[:5000], re.IGNORECASE if self._ignore.case else 0)
-        if found and len(actual) <= 5000:
-            self._values.update({name: found[group] for name, group in groups.items()})
-            return True
-        return False
+                slots[piece] = f"slot{index}"
+                source += f"(?P<slot{index}>{self._placeholders[piece].pattern})"
+        return _Pattern(source, slots, numbers)
+
+    def _accept(self, pattern: _Pattern, found: re.Match[str]) -> bool:
+        """If the match's numbers are near enough, its placeholders take their values."""
+        tolerance = self._ignore.tolerance or 0
+        if not all(is_near(n, found[group], tolerance) for group, n in pattern.numbers.items()):
+            return False
+        self._values.update({name: found[group] for name, group in pattern.slots.items()})
+        return True
 
     def _matches_as_usual(self, pieces: list[str], actual: str) -> bool:
         """Most programs use each placeholder's first choice, and a pattern is slow to compile."""

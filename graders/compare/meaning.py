@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from graders.compare.align import similarity
 from graders.compare.lines import Slots
+from graders.compare.numbers import is_near, split_at_numbers
 from graders.text import squashed
 
 _NUMBER = re.compile(r"(?:(?<![\w-])-)?[0-9]+(?:\.[0-9]+)?")
@@ -41,8 +42,13 @@ def wording_of(line: str, data: re.Pattern[str]) -> tuple[str, ...]:
 
 class Meanings:
     def __init__(
-        self, slots: Slots, data: re.Pattern[str], messages: Collection[tuple[str, ...]]
+        self,
+        slots: Slots,
+        data: re.Pattern[str],
+        messages: Collection[tuple[str, ...]],
+        tolerance: float | None,
     ) -> None:
+        self._tolerance = tolerance
         self._slots, self._data, self._messages = slots, data, messages
         self._lookalikes: dict[str, str] = {}
         self._resembled: dict[str, list[tuple[tuple[str, ...], float]]] = {}
@@ -58,7 +64,7 @@ class Meanings:
         words = wording_of(literal, self._data)
         if self._choices_differ(expected, actual):
             return "The line shows the wrong result."
-        if _numbers_differ(literal, actual, has_words=bool(words)):
+        if not self._are_near(literal, actual) and _numbers_differ(literal, actual, bool(words)):
             return "A number in the line is wrong."
         for datum in self._data.findall(literal):
             if squashed(datum) not in squashed(actual) and _is_replaced(words, actual):
@@ -66,6 +72,13 @@ class Meanings:
         if words and self.other_message(actual, [expected]):
             return "This is the wrong message for what happened."
         return ""
+
+    def _are_near(self, expected: str, actual: str) -> bool:
+        if self._tolerance is None:
+            return False
+        wanted, got = (split_at_numbers(line)[1::2] for line in (expected, actual))
+        pairs = zip(wanted, got, strict=True)
+        return len(wanted) == len(got) and all(is_near(*pair, self._tolerance) for pair in pairs)
 
     def other_message(self, actual: str, expected: Sequence[str]) -> bool:
         """Whether the line is, even if misspelt, one of the spec's messages but not these."""
