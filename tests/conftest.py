@@ -24,6 +24,9 @@ WORDLE = SAMPLES / "wordle/clean/plain/Project4.py"
 # A background job ignores Ctrl-C, and the commands that we interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# Without Python's bytecode cache, each command that a test starts would compile the engine anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150
 )
