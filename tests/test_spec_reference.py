@@ -13,8 +13,9 @@ from graders.checks import KINDS, load_spec
 from graders.run import bugs
 from graders.spec import kinds, late, ranking, rubric
 from graders.spec.cases import case_keys
+from graders.spec.comparison import IGNORE_KEYS
 from graders.spec.limits import LIMIT_KEYS, read_limits
-from graders.spec.load import IGNORE_KEYS, SPEC_KEYS
+from graders.spec.load import SPEC_KEYS
 from graders.spec.model import Comparison, Limits
 from graders.spec.parsing import parse_yaml
 from graders.spec.rules import CONSTRUCTS, RULE_KEYS

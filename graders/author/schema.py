@@ -13,8 +13,9 @@ from graders import manual
 from graders.checks import KINDS
 from graders.spec import late, ranking, rubric
 from graders.spec.cases import case_keys
+from graders.spec.comparison import IGNORE_KEYS
 from graders.spec.limits import LIMIT_KEYS
-from graders.spec.load import IGNORE_KEYS, SPEC_KEYS
+from graders.spec.load import SPEC_KEYS
 from graders.spec.model import FORMAT
 from graders.spec.rules import CONSTRUCTS, RULE_KEYS
 from graders.spec.toolchains import TOOLCHAIN_KEYS
@@ -76,13 +77,14 @@ def _defined(name: str) -> Shape:
 def _case() -> Shape:
     shapes = {
         **_all(_TEXT, "transcript, referee, call, part, extra, hint, exit"),
-        **_all(_TEXTS, "args, needs, pairs"),
-        **_all(_NUMBER, "points, tolerance, repeat, count"),
+        **_all(_TEXTS, "args, needs, pairs, type, shows, never shows"),
+        **_all(_NUMBER, "points, tolerance, printed tolerance, repeat, count"),
         **_all(_FLAG, "hidden, unchanged, given once, whole program, memory check"),
         **_all(_CONTENT, "input, output, error output"),
         **_all(_named(_CONTENT), "files, writes"),
         **_all(_named(_ANY), "table, with, given, mistakes"),
         "for any": _named(_TEXT),
+        "ignore": _defined("ignore"),
         "limits": _defined("limits"),
     }
     return _table("Cases", case_keys(KINDS), _ANY, shapes)
@@ -128,7 +130,7 @@ def spec_schema() -> Shape:
         "format": {"enum": [FORMAT, str(FORMAT)]},
         **_all(_TEXT, "title, words, python, starter"),
         "repairs": _FLAG,
-        "withheld": _NUMBER,
+        **_all(_NUMBER, "withheld, printed tolerance"),
         "cases": _named(_case()),
         "toolchains": _named(_toolchain()),
         "placeholders": _named(placeholder | {"type": [*_SCALARS, "object"]}),

@@ -16,12 +16,12 @@ The keys that all cases share, class runs, packages and every report format then
 
 from pathlib import Path
 
-from graders.checks import call, generated, piped, referee, transcript
+from graders.checks import call, free_dialogue, generated, piped, referee, transcript
 from graders.spec.load import read_spec
 from graders.spec.model import Spec
 
 # A case is of the first kind that it has a mark of, so those that build on others come first.
-PLAIN_KINDS = (call.KIND, piped.KIND, referee.KIND, transcript.KIND)
+PLAIN_KINDS = (call.KIND, piped.KIND, referee.KIND, free_dialogue.KIND, transcript.KIND)
 # A generated case is made of examples, each of which is of a plain kind.
 KINDS = (generated.kind_over(PLAIN_KINDS), *PLAIN_KINDS)
 

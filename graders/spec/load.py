@@ -9,6 +9,7 @@ from graders.errors import SpecError, suggest
 from graders.files import read_text
 from graders.spec import kinds
 from graders.spec.cases import Kind, read_cases
+from graders.spec.comparison import COMPARISON_KEYS, read_comparison
 from graders.spec.late import read_late_policy
 from graders.spec.limits import read_limits
 from graders.spec.model import (
@@ -46,7 +47,7 @@ SPEC_KEYS = (
     "placeholders",
     "messages",
     "labels",
-    "ignore",
+    *COMPARISON_KEYS,
     "limits",
     "words",
     "cases",
@@ -60,7 +61,6 @@ SPEC_KEYS = (
 )
 # All before the first key that is none of these.
 _SIGNATURE_AT_THE_TOP = r"(?ms).*?(?=^(?!format:|title:|submit:|markers:)[a-z]+:)"
-IGNORE_KEYS = tuple(field.replace("_", " ") for field in Comparison._fields[:6])
 
 
 def name_of(path: Path) -> str:
@@ -100,7 +100,6 @@ def read_spec(path: Path, case_kinds: Sequence[Kind]) -> Spec:
     toolchains = _toolchains(fields, folder, cases, rules)
     toolchains = _for_course_sources(toolchains, located, are_listed="languages" in fields)
     _check_against_languages(located, toolchains)
-    ignored = fields["ignore"].fields(IGNORE_KEYS) if "ignore" in fields else {}
     needs = read_needs(fields, _signature(fields), folder)
     implied = (name for case in cases for name in case.check.python_packages())
     return Spec(
@@ -115,7 +114,7 @@ def read_spec(path: Path, case_kinds: Sequence[Kind]) -> Spec:
         placeholders={name: read_placeholder(n) for name, n in entries("placeholders").items()},
         messages={name: read_block(node) for name, node in entries("messages").items()},
         labels=fields["labels"].texts() if "labels" in fields else (),
-        comparison=Comparison(**{key.replace(" ", "_"): n.flag() for key, n in ignored.items()}),
+        comparison=Comparison(**read_comparison(fields)),
         limits=Limits(**read_limits(fields["limits"])) if "limits" in fields else Limits(),
         words=_words(fields["words"], folder) if "words" in fields else (),
         ranking=read_ranking(fields["ranking"], rubric) if "ranking" in fields else None,
@@ -210,7 +209,7 @@ def _toolchains(
     known = course_toolchains(folder.parent, "python" if alone else "")
     if "toolchains" in fields:
         known = extend_toolchains(known, fields["toolchains"], folder)
-    python_only = any(case.check.code for case in cases) or any(
+    python_only = any(case.check.code or case.check.replaced_functions() for case in cases) or any(
         rule.check in PYTHON_CHECKS for rule in rules
     )
     if "languages" not in fields:
@@ -220,6 +219,7 @@ def _toolchains(
         raise fields["languages"].error("No language is listed.", "List one, or remove the key.")
     if python_only and not all(each.hosted for each in chosen):
         raise fields["languages"].error(
-            "Calls, and rules about functions, work in Python only.", "Write `languages: python`."
+            "Calls, `given`, and rules about functions, work in Python only.",
+            "Write `languages: python`.",
         )
     return chosen
