@@ -1,0 +1,168 @@
+"""A failure in a course's test, told as any other: the call, the values, and the student's line."""
+
+import ast
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from graders.checks.base import Context
+from graders.checks.suite_source import Step, Tests
+from graders.compare import endings
+from graders.compare.observation import Observation, Symptom
+from graders.results import Finding, Given, Place
+from graders.run.python_program import PythonProgram
+from graders.run.suite_log import Failure
+from graders.sandbox.recording import BROKEN_OFF, Ending, Exchange, ExitKind, Frame, Recording
+from graders.spec import kinds
+from graders.text import shorten
+
+_IN_A_FUNCTION = {kinds.CRASH: kinds.FUNCTION_CRASH, kinds.HANG: kinds.FUNCTION_HANG}
+_ASSERTIONS = {"AssertionError", "Failed"}
+_MOST_DETAIL_LINES = 8
+_UNDEFINED = r"cannot import name '(\w+)' from '([\w.]+)'|module '([\w.]+)' has no attribute '(\w+)'"
+_NOT_RAISED = r"DID NOT RAISE (?:<class '(?:[\w.]+\.)?)?(\w+)|^(\w+) not raised"
+_JAVA_DEFINITION = r"(?m)^(?!\s*(?:return|new|else|throw)\b)[\w<>\[\],.? \t]*?\b(\w+)\s*\([^;{()]*\)[\w\s,.]*\{"
+
+
+class Failures:
+    """Words the failures of one file of tests."""
+
+    def __init__(self, context: Context, file: str, tests: Tests) -> None:
+        self._context, self._file, self._tests = context, file, tests
+        self._places, self._submission = context.subject.places, context.program.submission
+
+    def failed(self, failure: Failure) -> Observation:
+        lines = [frame.line for frame in failure.frames if frame.file == self._file]
+        step = self._tests.step_at(lines[0]) if lines else None
+        own = self._own_frames(failure)
+        if _ASSERTIONS.intersection(failure.classes) and not self._raised_by_student(failure):
+            seen = self._assertion(failure, step, lines[-1] if lines else 0)
+        else:
+            seen = self._error(failure, own)
+        if step is None:
+            return seen
+        place = seen.finding.place or self._definition(step)
+        values = [f"{n} = {failure.variables[n]}" for n in step.variables if n in failure.variables]
+        given = (step.shown, Given("At that point", tuple(values))) if values else (step.shown,)
+        cause = seen.cause or f"{self._context.case.name}:{lines}: {seen.finding.summary}"
+        return seen._replace(cause=cause).amended(call=step.call, given=given, place=place)
+
+    def skipped(self, failure: Failure | None) -> Observation:
+        reason = failure.message if failure else ""
+        own = self._own_frames(failure) if failure else ()
+        finding = Finding(
+            kind=kinds.MISSING,
+            summary="The test was skipped, so it earns nothing.",
+            hint="Write what the test needs, and remove anything of yours that skips it.",
+            place=self._places.at(own[-1]) if own else None,
+            detail=_first_lines(reason),
+        )
+        return Observation(finding, cause=f"skipped: {reason}")
+
+    def broken_off(self, recording: Recording) -> Observation:
+        """Of a process that ended in the middle of its work."""
+        if recording.ending.kind not in BROKEN_OFF:
+            return _exits(None)
+        seen = endings.breakdown(recording, self._context.limits, self._places)
+        return seen.amended(kind=_IN_A_FUNCTION[seen.kind])
+
+    def _own_frames(self, failure: Failure) -> tuple[Frame, ...]:
+        sources = self._submission.sources
+        return tuple(f for f in failure.frames if f.file in sources and f.file != self._file)
+
+    def _raised_by_student(self, failure: Failure) -> bool:
+        return bool(failure.frames) and failure.frames[-1] in self._own_frames(failure)
+
+    def _error(self, failure: Failure, own: tuple[Frame, ...]) -> Observation:
+        place = self._places.at(own[-1]) if own else None
+        if failure.classes[0] == "SystemExit":
+            return _exits(place)
+        if failure.classes[0] == "NoInputError":
+            summary = "The program asks for input, and this test has none to give."
+            hint = "Take values from the function's arguments, and keep `input` out of it."
+            finding = Finding(kinds.WRONG_FLOW, summary, hint, place=place)
+            return Observation(finding, cause=str(place))
+        if not own and (missing := self._undefined(failure.message)):
+            return missing
+        ending = Ending(ExitKind.RAISED, failure.message, failure.classes, own)
+        seen = self.broken_off(Recording((Exchange(""),), ending))
+        if own:
+            return seen
+        words = f": {shorten(failure.message, 300)}" if failure.message else ""
+        return seen._replace(symptom=Symptom.OTHER, cause="", ending=None).amended(
+            summary=f"The test cannot go on: it meets {failure.classes[0]}{words}",
+            hint=self._context.case.hint
+            or "Check the names, the arguments and the results that these lines rely on.",
+        )
+
+    def _undefined(self, message: str) -> Observation | None:
+        found = re.search(_UNDEFINED, message)
+        name, module = (found[1] or found[4], found[2] or found[3]) if found else ("", "")
+        file = self._submission.saved_as.get(f"{module.replace('.', '/')}.py")
+        if not file:
+            return None
+        summary = f"The tests use `{name}`, which {file} does not define."
+        hint = "Write it under exactly that name, with no indent."
+        return Observation(Finding(kinds.MISSING, summary, hint), cause=summary)
+
+    def _assertion(self, failure: Failure, step: Step | None, line: int) -> Observation:
+        function = step.function if step and step.function in self._definitions else ""
+        side = self._tests.expected_side(line) if len(failure.compared) == 2 else None
+        finding = Finding(kinds.WRONG_VALUE, "The test's assertion fails.")
+        if side is None:
+            if wanted := re.search(_NOT_RAISED, failure.message):
+                name, error = f"{function}()" if function else "The call", wanted[1] or wanted[2]
+                summary = f"{name} should raise {error}, but it does not."
+                finding = finding._replace(summary=summary, expected=f"raises {error}")
+                return Observation(finding, Symptom.DOES_NOT_RAISE)
+            return self._plain(finding._replace(detail=_first_lines(failure.message)))
+        expected, actual = failure.compared[side], failure.compared[1 - side]
+        summary = "The test gets the wrong value."
+        if expected == actual:
+            summary = "The test compares two values that print alike, but are not the same."
+        elif function:
+            summary = f"{function}() returns {'nothing' if actual == 'None' else 'the wrong value'}."
+        detail = _first_lines(failure.remark)
+        return self._plain(
+            finding._replace(summary=summary, expected=expected, actual=actual, detail=detail)
+        )
+
+    def _plain(self, finding: Finding) -> Observation:
+        hint = self._context.case.hint or "Work through this test by hand."
+        return Observation(finding._replace(hint=hint))
+
+    def _definition(self, step: Step) -> Place | None:
+        """The student's function that the test used last. Of two with one name, neither is sure."""
+        frames = next((self._definitions[n] for n in step.called if n in self._definitions), [])
+        return self._places.at(frames[0]) if len(frames) == 1 else None
+
+    @cached_property
+    def _definitions(self) -> dict[str, list[Frame]]:
+        found: dict[str, list[Frame]] = {}
+        for name, frame in self._defined():
+            found.setdefault(name, []).append(frame)
+        return found
+
+    def _defined(self) -> Iterator[tuple[str, Frame]]:
+        program = self._context.program
+        if isinstance(program, PythonProgram):
+            for file, tree in program.trees.items():
+                for node in ast.walk(tree):
+                    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+                        yield node.name, Frame(file, node.lineno)
+            return
+        for file, text in self._submission.sources.items():
+            for each in re.finditer(_JAVA_DEFINITION, text):
+                yield each[1], Frame(file, text.count("\n", 0, each.start(1)) + 1)
+
+
+def _exits(place: Place | None) -> Observation:
+    summary = "The program ends itself in the middle of the test."
+    finding = Finding(kinds.WRONG_VALUE, summary, place=place)
+    return Observation(finding, Symptom.EXITS, cause=f"exits: {place}")
+
+
+def _first_lines(message: str) -> str:
+    lines = [shorten(line, 300) for line in message.strip().split("\n") if line.strip()]
+    more = len(lines) - _MOST_DETAIL_LINES
+    return "\n".join(lines[:_MOST_DETAIL_LINES] + ([f"[… {more:,} more lines]"] if more > 0 else []))

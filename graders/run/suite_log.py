@@ -1,0 +1,126 @@
+"""What one run of a course's tests did, read from the log that its runner wrote.
+
+The student's code shares that process and can write to the log, so nothing in it is trusted.
+"""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from graders.labels import Label
+from graders.sandbox.recording import Frame, Recording
+
+LOG_NAME = ".grade-tests.log"
+_LONGEST_TEXT = 4000
+
+
+class Status(Label):
+    """How a test came to its end. The course itself has switched off one that is disabled."""
+
+    PASSED = "passed"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+    DISABLED = "disabled"
+
+
+class Failure(NamedTuple):
+    """The exception that ended a test."""
+
+    # Its class, then that class's bases.
+    classes: tuple[str, ...]
+    message: str
+    # In the course's files and the student's, outermost first.
+    frames: tuple[Frame, ...] = ()
+    # The two sides of a comparison, in the order in which the assertion has them.
+    compared: tuple[str, ...] = ()
+    # The message that the test gives with that comparison.
+    remark: str = ""
+    # The test's own variables that hold plain data.
+    variables: Mapping[str, str] = {}
+
+
+class FoundTest(NamedTuple):
+    name: str
+    # As the decorators of gradescope-utils set them.
+    weight: float | None = None
+    hidden: bool = False
+
+
+class Ended(NamedTuple):
+    status: Status
+    failure: Failure | None = None
+    # What a test with `@partial_credit` gave, out of its weight.
+    score: float | None = None
+
+
+@dataclass
+class SuiteRun:
+    """One process's run. Tests go by the framework's own ids for them."""
+
+    recording: Recording
+    # Whether the framework started. Until then none of the student's code has run.
+    began: bool = False
+    # Whether it came to the end of its tests.
+    finished: bool = False
+    found: dict[str, FoundTest] = field(default_factory=dict)
+    ended: dict[str, Ended] = field(default_factory=dict)
+    # The test that was running when the process ended, or "".
+    running: str = ""
+    # Why the file did not load.
+    unloaded: Failure | None = None
+
+    def take(self, event: Mapping[str, Any]) -> None:
+        test = _text(event.get("test", ""))
+        failure = _failure(event["failure"]) if event.get("failure") else None
+        match event["event"]:
+            case "begin":
+                self.began = True
+            case "finish":
+                self.finished = True
+            case "unloaded":
+                self.unloaded = failure
+            case "found":
+                weight, hidden = _amount(event.get("weight")), event.get("hidden") is True
+                self.found.setdefault(test, FoundTest(_text(event["name"]), weight, hidden))
+            case "start" if test in self.found:
+                self.running = test
+            case "end" if test in self.found:
+                ended = Ended(Status(event["outcome"]), failure, _amount(event.get("score")))
+                self.ended[test], self.running = ended, ""
+
+
+def read_log(recording: Recording) -> SuiteRun:
+    """A line that the runner cannot have written is passed over. No result is never a pass."""
+    run = SuiteRun(recording)
+    for line in recording.files.get(LOG_NAME, b"").splitlines():
+        with suppress(ValueError, TypeError, LookupError, AttributeError, RecursionError):
+            run.take(json.loads(line))
+    return run
+
+
+def _failure(fields: Mapping[str, Any]) -> Failure:
+    first, *bases = map(_text, fields["classes"][:20])
+    return Failure(
+        classes=(first, *bases),
+        message=_text(fields["message"]),
+        frames=tuple(
+            Frame(_text(file), line, _text(function))
+            for file, line, function in fields["frames"][:40]
+            if isinstance(line, int) and line > 0
+        ),
+        compared=tuple(map(_text, fields.get("compared", [])[:2])),
+        remark=_text(fields.get("remark", "")),
+        variables={_text(k): _text(v) for k, v in fields.get("variables", {}).items()},
+    )
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(value)
+    return value[:_LONGEST_TEXT].encode(errors="backslashreplace").decode()
+
+
+def _amount(value: object) -> float | None:
+    return max(float(value), 0.0) if isinstance(value, int | float) and abs(value) < 1e9 else None
