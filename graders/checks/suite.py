@@ -15,10 +15,12 @@ from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from graders.checks.base import Context, RunnableCheck, Verdict
+from graders.checks.driver import built_with
 from graders.checks.invocation import read_invocation
 from graders.compare.observation import Observation
 from graders.errors import CannotGradeError
 from graders.results import Finding, Outcome
+from graders.run.command_program import CommandProgram
 from graders.run.python_program import PythonProgram
 from graders.run.request import RunRequest
 from graders.run.suite_log import Ended, Failure, FoundTest, Status, SuiteRun
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
 
 _MOST_SKIPPED = 60
 _HIDES_TESTS = r"""@(?:\w+\.)*(?:hide_errors\b|visibility\((?!\s*["']visible["']))"""
+_TESTING_LIBRARIES = r"(?:org\.(?:junit|hamcrest|mockito|assertj)|com\.gradescope)[\w.]*"
 _SPEC_AT_FAULT = "This is a fault in the spec, not in the submission."
 
 
@@ -66,21 +69,29 @@ class SuiteCheck(RunnableCheck):
     def _source(self) -> "Tests": ...
 
     @abstractmethod
-    def _run_once(self, context: Context, request: RunRequest, without: Collection[str]) -> SuiteRun:
+    def _run_once(
+        self, context: Context, request: RunRequest, without: Collection[str]
+    ) -> SuiteRun:
         """One process, which runs every test but those."""
 
     def _request(self, context: Context) -> RunRequest:
         files = {name: content.data for name, content in self.beside.items()}
         return context.request()._replace(files=files)
 
-    def _run_all(self, context: Context, request: RunRequest) -> tuple[SuiteRun, dict[str, SuiteRun]]:
+    def _run_all(
+        self, context: Context, request: RunRequest
+    ) -> tuple[SuiteRun, dict[str, SuiteRun]]:
         """The last run, with what the earlier ones found, and the run that each test broke off."""
         run = self._run_once(context, request, ())
         broken: dict[str, SuiteRun] = {}
         while run.running and run.running not in broken and not _is_out_of_time(run):
-            broken[run.running] = earlier = run
-            run = self._run_once(context, request, broken)
-            run.found, run.ended = earlier.found | run.found, earlier.ended | run.ended
+            broken[run.running] = run
+            run = self._run_once(context, request, broken).after(run)
+        if run.running in broken:  # It would take the tests after it down too.
+            raise CannotGradeError(
+                "A test ends the whole run, and this framework cannot leave it out. "
+                "With JUnit 4's tests, install JUnit 5.7 or later."
+            )
         return run, broken
 
     def _verdicts(
@@ -107,7 +118,7 @@ class SuiteCheck(RunnableCheck):
         faults = {
             test: _fault(broken.get(test, run), run.ended.get(test), test in broken, failures)
             for test, found in run.found.items()
-            if not _is_switched_off(run.ended.get(test), found, source)
+            if not _is_switched_off(run.ended.get(test), found, source, failures)
         }
         if not faults:
             raise self._spec_fault(context, "skips all of its tests")
@@ -162,7 +173,9 @@ class PytestCheck(SuiteCheck):
         request = super()._request(context)
         return request._replace(files={**request.files, self.name: _as_python(self.tests)})
 
-    def _run_once(self, context: Context, request: RunRequest, without: Collection[str]) -> SuiteRun:
+    def _run_once(
+        self, context: Context, request: RunRequest, without: Collection[str]
+    ) -> SuiteRun:
         from graders.run.pytest_suite import run_pytest
 
         assert isinstance(context.program, PythonProgram), "the file's suffix fixes the language"
@@ -185,15 +198,63 @@ class PytestCheck(SuiteCheck):
             )
 
 
+@dataclass(frozen=True, kw_only=True)
+class JUnitCheck(SuiteCheck):
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.tests.source).name
+
+    @property
+    def has_own_build(self) -> bool:
+        return True
+
+    def system_packages(self) -> Iterable[str]:
+        from graders.run.junit_suite import PACKAGE
+
+        return [PACKAGE]
+
+    def run(self, context: Context) -> Sequence[Verdict]:
+        if isinstance(built := self._built(context), CommandProgram):
+            return self._verdicts(context, *self._run_all(context, self._request(context)))
+        absent = (
+            rf"{re.escape(self.name)}:\d+: error: package ({_TESTING_LIBRARIES}) does not exist"
+        )
+        if library := re.search(absent, built.finding.detail):
+            raise self._spec_fault(context, f"imports {library[1]}, which is not installed")
+        return [context.verdict([], [built])]
+
+    def _built(self, context: Context) -> CommandProgram | Observation:
+        from graders.run.junit_suite import under_junit
+
+        return built_with(context, self.tests, under_junit)
+
+    def _source(self) -> "Tests":
+        from graders.checks.suite_source import JavaTests
+
+        return JavaTests(self.name, self.tests.text or "")
+
+    def _run_once(
+        self, context: Context, request: RunRequest, without: Collection[str]
+    ) -> SuiteRun:
+        from graders.run.junit_suite import run_junit
+
+        built = self._built(context)
+        assert isinstance(built, CommandProgram), "`run` has seen it build"
+        return run_junit(built, request, without)
+
+
 def _is_out_of_time(run: SuiteRun) -> bool:
     return run.recording.ending.kind is ExitKind.CUT_SHORT
 
 
-def _is_switched_off(ended: Ended | None, found: FoundTest, source: "Tests") -> bool:
+def _is_switched_off(
+    ended: Ended | None, found: FoundTest, source: "Tests", failures: "Failures"
+) -> bool:
     """Such a test has no row and no share: no submission could pass it."""
-    status = ended and ended.status
-    return status is Status.DISABLED or (
-        status is Status.SKIPPED and source.is_switched_off(found.name)
+    if not ended or (ended.failure and failures.own_frames(ended.failure)):
+        return False
+    return ended.status is Status.DISABLED or (
+        ended.status is Status.SKIPPED and source.is_switched_off(found.name)
     )
 
 
@@ -259,7 +320,7 @@ def _without_what_plays(
 ) -> RunRequest | None:
     """The request less one statement that reads input or exits as the program is imported.
 
-    It is left in unless it stops the tests from loading, as some tests run a script by importing it.
+    It stays unless it stops the tests from loading, as some tests run a script by importing it.
     """
     program = context.program
     assert isinstance(program, PythonProgram)
@@ -316,12 +377,20 @@ def _read(entry: Entry) -> Iterator[tuple[str, Check]]:
         )
     tests = file_content(node, entry.folder, relative_path(node))
     suffix = PurePosixPath(tests.source).suffix
-    if suffix != ".py" or tests.text is None:
+    if suffix not in (".py", ".java") or tests.text is None:
         raise node.error(
             f"'{tests.source}' is not a file of tests in Python or Java.",
             "Name a pytest or unittest file, or a JUnit class. For C or C++, use `driver:`.",
         )
     beside = read_invocation(entry).files
+    if "test" not in tests.text.lower():
+        raise node.error(
+            f"{tests.source} holds no test.",
+            "A test's name starts with `test` in Python, and JUnit marks one with @Test.",
+        )
+    if suffix == ".java":
+        yield "", JUnitCheck(tests=tests, beside=beside)
+        return
     _check_python(node, tests)
     yield "", PytestCheck(tests=tests, beside={**_found_by_pytest(node, entry, tests), **beside})
 
@@ -337,11 +406,6 @@ def _check_python(node: Node, tests: Content) -> None:
             f"Python {version} cannot read {tests.source}, line {error.lineno}: {error.msg}.",
             "Fix that line.",
         ) from None
-    if "test" not in (tests.text or "").lower():
-        raise node.error(
-            f"{tests.source} holds no test.",
-            "pytest runs the functions and methods whose names start with `test`.",
-        )
 
 
 def _found_by_pytest(node: Node, entry: Entry, tests: Content) -> dict[str, Content]:
@@ -349,7 +413,9 @@ def _found_by_pytest(node: Node, entry: Entry, tests: Content) -> dict[str, Cont
     path = PurePosixPath(tests.source)
     folders = [path.parent] if ".." in path.parts else path.parents
     names = [str(folder / "conftest.py") for folder in folders]
-    names += [str(folder / "__init__.py") for folder in folders if folder.name and ".." not in path.parts]
+    names += [
+        str(folder / "__init__.py") for folder in folders if folder.name and ".." not in path.parts
+    ]
     there = (name for name in names if (entry.folder / name).is_file())
     return {_laid_out_as(name): file_content(node, entry.folder, name) for name in there}
 

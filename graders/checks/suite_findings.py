@@ -19,9 +19,13 @@ from graders.text import shorten
 _IN_A_FUNCTION = {kinds.CRASH: kinds.FUNCTION_CRASH, kinds.HANG: kinds.FUNCTION_HANG}
 _ASSERTIONS = {"AssertionError", "Failed"}
 _MOST_DETAIL_LINES = 8
-_UNDEFINED = r"cannot import name '(\w+)' from '([\w.]+)'|module '([\w.]+)' has no attribute '(\w+)'"
+_UNDEFINED = (
+    r"cannot import name '(\w+)' from '([\w.]+)'|module '([\w.]+)' has no attribute '(\w+)'"
+)
 _NOT_RAISED = r"DID NOT RAISE (?:<class '(?:[\w.]+\.)?)?(\w+)|^(\w+) not raised"
-_JAVA_DEFINITION = r"(?m)^(?!\s*(?:return|new|else|throw)\b)[\w<>\[\],.? \t]*?\b(\w+)\s*\([^;{()]*\)[\w\s,.]*\{"
+_JAVA_DEFINITION = (
+    r"(?m)^(?!\s*(?:return|new|else|throw)\b)[\w<>\[\],.? \t]*?\b(\w+)\s*\([^;{()]*\)[\w\s,.]*\{"
+)
 
 
 class Failures:
@@ -34,7 +38,7 @@ class Failures:
     def failed(self, failure: Failure) -> Observation:
         lines = [frame.line for frame in failure.frames if frame.file == self._file]
         step = self._tests.step_at(lines[0]) if lines else None
-        own = self._own_frames(failure)
+        own = self.own_frames(failure)
         if _ASSERTIONS.intersection(failure.classes) and not self._raised_by_student(failure):
             seen = self._assertion(failure, step, lines[-1] if lines else 0)
         else:
@@ -49,7 +53,7 @@ class Failures:
 
     def skipped(self, failure: Failure | None) -> Observation:
         reason = failure.message if failure else ""
-        own = self._own_frames(failure) if failure else ()
+        own = self.own_frames(failure) if failure else ()
         finding = Finding(
             kind=kinds.MISSING,
             summary="The test was skipped, so it earns nothing.",
@@ -63,15 +67,17 @@ class Failures:
         """Of a process that ended in the middle of its work."""
         if recording.ending.kind not in BROKEN_OFF:
             return _exits(None)
+        own = tuple(frame for frame in recording.ending.frames if frame.file != self._file)
+        recording = recording._replace(ending=recording.ending._replace(frames=own))
         seen = endings.breakdown(recording, self._context.limits, self._places)
         return seen.amended(kind=_IN_A_FUNCTION[seen.kind])
 
-    def _own_frames(self, failure: Failure) -> tuple[Frame, ...]:
+    def own_frames(self, failure: Failure) -> tuple[Frame, ...]:
         sources = self._submission.sources
         return tuple(f for f in failure.frames if f.file in sources and f.file != self._file)
 
     def _raised_by_student(self, failure: Failure) -> bool:
-        return bool(failure.frames) and failure.frames[-1] in self._own_frames(failure)
+        return bool(failure.frames) and failure.frames[-1] in self.own_frames(failure)
 
     def _error(self, failure: Failure, own: tuple[Frame, ...]) -> Observation:
         place = self._places.at(own[-1]) if own else None
@@ -121,7 +127,9 @@ class Failures:
         if expected == actual:
             summary = "The test compares two values that print alike, but are not the same."
         elif function:
-            summary = f"{function}() returns {'nothing' if actual == 'None' else 'the wrong value'}."
+            summary = (
+                f"{function}() returns {'nothing' if actual == 'None' else 'the wrong value'}."
+            )
         detail = _first_lines(failure.remark)
         return self._plain(
             finding._replace(summary=summary, expected=expected, actual=actual, detail=detail)
@@ -165,4 +173,6 @@ def _exits(place: Place | None) -> Observation:
 def _first_lines(message: str) -> str:
     lines = [shorten(line, 300) for line in message.strip().split("\n") if line.strip()]
     more = len(lines) - _MOST_DETAIL_LINES
-    return "\n".join(lines[:_MOST_DETAIL_LINES] + ([f"[… {more:,} more lines]"] if more > 0 else []))
+    return "\n".join(
+        lines[:_MOST_DETAIL_LINES] + ([f"[… {more:,} more lines]"] if more > 0 else [])
+    )

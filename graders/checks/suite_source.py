@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from graders.results import Given
+from graders.run.main_class import NOT_CODE
 from graders.text import shorten
 
 _MOST_LINES = 8
@@ -105,7 +106,12 @@ class JavaTests:
         last = next(ends, line)
         texts = ["\n".join(lines[line - 1 : last]), *reversed(lines[first - 1 : line - 1])]
         called = [name for text in texts for name in re.findall(r"(\w+)\s*\(", text)[::-1]]
-        return Step(_excerpt(self._name, lines, first, last, keep_from=line), called=called)
+        call = next((each for each in _arguments(texts[0]) if each.endswith(")")), "")
+        return Step(
+            shown=_excerpt(self._name, lines, first, last, keep_from=line),
+            call=shorten(call),
+            called=called,
+        )
 
     def expected_side(self, line: int) -> int:
         return 0
@@ -116,6 +122,23 @@ class JavaTests:
 
 
 Tests = PythonTests | JavaTests
+
+
+def _arguments(statement: str) -> Iterator[str]:
+    """Those of a Java assertion, the last first: JUnit takes the actual value after the other."""
+    _, *rest = re.split(r"\bassert\w*\(", statement, maxsplit=1)
+    arguments, depth = [""], 0
+    for token in re.findall(rf"{NOT_CODE}|[\s\S]", "".join(rest)):
+        depth += (token in ("(", "{", "[")) - (token in (")", "}", "]"))
+        if depth < 0:
+            break
+        if token == "," and not depth:
+            arguments.append("")
+        else:
+            arguments[-1] += token
+    return (
+        re.sub(r"\s*\n\s*", " ", each).strip().removeprefix("() -> ") for each in arguments[::-1]
+    )
 
 
 def _excerpt(name: str, lines: Sequence[str], first: int, last: int, keep_from: int = 0) -> Given:
@@ -165,7 +188,7 @@ def _sides(statement: ast.stmt) -> Sequence[ast.expr]:
 
 
 def _expected_side(sides: Sequence[ast.expr], earlier: Sequence[ast.stmt]) -> int | None:
-    """Courses write it first or second, so each sign is asked in turn until one tells them apart."""
+    """Courses write it first or second, so the first sign that tells the two apart decides."""
 
     def signs(side: ast.expr) -> tuple[bool, ...]:
         value = _resolved(side, earlier)

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import closing
+from functools import cached_property
 from pathlib import Path
 
 from graders.errors import CannotGradeError
@@ -44,8 +45,20 @@ class CommandProgram(Program):
         inside = {name: data for name, data in self._files.items() if not name.startswith("../")}
         self._build_folder = self._build_scratch.holding(inside | _WINDOWS_COMMANDS)
         self._commands = Commands(submission, self._tools.paths, self._build_folder)
+        self._variants: list[CommandProgram] = []
 
     def build(self) -> Recording | None:
+        return self._build_failure
+
+    def kept_variant(self, submission: Submission) -> "CommandProgram":
+        """A variant that is made once for all the cases that ask, and is closed with this."""
+        if known := next((e for e in self._variants if e.submission == submission), None):
+            return known
+        self._variants.append(CommandProgram(submission, self._launcher, self._secrets))
+        return self._variants[-1]
+
+    @cached_property
+    def _build_failure(self) -> Recording | None:
         folder = self._build_folder
         for name in (*_WINDOWS_COMMANDS, self.built_as[self.submission.main]):
             (folder / name).chmod(0o755)
@@ -94,6 +107,8 @@ class CommandProgram(Program):
 
     def close(self) -> None:
         try:
+            for variant in self._variants:
+                variant.close()
             super().close()
         finally:
             self._build_scratch.remove()

@@ -59,4 +59,6 @@ def _plugins_of(package: str) -> list[str]:
         return []
     from importlib import metadata
 
-    return [each.name for each in metadata.distribution(package).entry_points.select(group="pytest11")]
+    return [
+        each.name for each in metadata.distribution(package).entry_points.select(group="pytest11")
+    ]

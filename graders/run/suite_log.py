@@ -6,11 +6,11 @@ The student's code shares that process and can write to the log, so nothing in i
 import json
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from graders.labels import Label
-from graders.sandbox.recording import Frame, Recording
+from graders.sandbox.recording import ENDLESS, Ending, ExitKind, Frame, Recording
 
 LOG_NAME = ".grade-tests.log"
 _LONGEST_TEXT = 4000
@@ -65,11 +65,19 @@ class SuiteRun:
     # Whether it came to the end of its tests.
     finished: bool = False
     found: dict[str, FoundTest] = field(default_factory=dict)
+    # Those that turned out to stand for several, as a parameterized method does.
+    groups: set[str] = field(default_factory=set)
     ended: dict[str, Ended] = field(default_factory=dict)
     # The test that was running when the process ended, or "".
     running: str = ""
     # Why the file did not load.
     unloaded: Failure | None = None
+
+    def after(self, earlier: "SuiteRun") -> "SuiteRun":
+        """This run, with what only an earlier one found."""
+        groups = earlier.groups | self.groups
+        found = {k: v for k, v in (earlier.found | self.found).items() if k not in groups}
+        return replace(self, found=found, groups=groups, ended=earlier.ended | self.ended)
 
     def take(self, event: Mapping[str, Any]) -> None:
         test = _text(event.get("test", ""))
@@ -84,6 +92,12 @@ class SuiteRun:
             case "found":
                 weight, hidden = _amount(event.get("weight")), event.get("hidden") is True
                 self.found.setdefault(test, FoundTest(_text(event["name"]), weight, hidden))
+                if self.found.pop(group := _text(event.get("in", "")), None):
+                    self.groups.add(group)
+                    self.running = ""
+            case "stopped" if (kind := ExitKind(event["kind"])) in ENDLESS:
+                ending = Ending(kind, _text(event["message"]), frames=_frames(event["frames"]))
+                self.recording = self.recording._replace(ending=ending)
             case "start" if test in self.found:
                 self.running = test
             case "end" if test in self.found:
@@ -105,14 +119,18 @@ def _failure(fields: Mapping[str, Any]) -> Failure:
     return Failure(
         classes=(first, *bases),
         message=_text(fields["message"]),
-        frames=tuple(
-            Frame(_text(file), line, _text(function))
-            for file, line, function in fields["frames"][:40]
-            if isinstance(line, int) and line > 0
-        ),
+        frames=_frames(fields["frames"]),
         compared=tuple(map(_text, fields.get("compared", [])[:2])),
         remark=_text(fields.get("remark", "")),
         variables={_text(k): _text(v) for k, v in fields.get("variables", {}).items()},
+    )
+
+
+def _frames(listed: Any) -> tuple[Frame, ...]:
+    return tuple(
+        Frame(_text(file), line, _text(function))
+        for file, line, function in listed[:40]
+        if isinstance(line, int) and line > 0
     )
 
 

@@ -250,7 +250,8 @@ def _compared_by_unittest(trail: _Trail) -> tuple[tuple[object, ...], object] | 
 
 def _from_the_difference(texts: list[str]) -> list[str]:
     """Two long texts, cut so that the place where they first differ is kept."""
-    same = len(os.path.commonprefix(texts))
+    pairs = enumerate(zip(*texts, strict=False))
+    same = next((i for i, (a, b) in pairs if a != b), min(map(len, texts), default=0))
     start = same - 40 if same > _LONGEST_VALUE // 2 and len(set(texts)) > 1 else 0
     lead = f"[… {start:,} characters]" if start else ""
     return [lead + _cut(text[start:], _LONGEST_VALUE) for text in texts]
