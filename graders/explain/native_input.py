@@ -1,0 +1,146 @@
+"""What a trace shows of how a C program read its input, where that is not as its author meant."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from graders.explain.native_runs import Laboratory
+from graders.results import Place
+from graders.run.native_trace import Deed, Event, Trace
+from graders.text import printable, shorten
+
+_CONVERSION = re.compile(r"%(?!%)(\*?)\d*[hlLjzt]*(\[\^?\]?[^\]]*\]|[a-zA-Z])")
+_NUMERIC = tuple("diufgexo")
+
+
+class Clue(NamedTuple):
+    """A line with a note on what it did, and the advice that follows from that."""
+
+    place: Place | None
+    hint: str = ""
+    related: tuple[Place | None, ...] = ()
+    trail: tuple[Place, ...] = ()
+
+
+class _Scan(NamedTuple):
+    """One call of `scanf`. `filled` is None if it never returned."""
+
+    event: Event
+    format: str
+    filled: int | None
+    # What it read, and the input that followed.
+    taken: str
+    rest: str
+    # What it had read when it last waited for more.
+    waited_after: str
+
+    @property
+    def conversions(self) -> list[re.Match[str]]:
+        return [each for each in _CONVERSION.finditer(self.format) if not each[1]]
+
+
+def quoted(text: str, most: int = 40) -> str:
+    """A text between backticks, as C would spell it."""
+    return f"`{printable(shorten(text, most).replace(chr(10), chr(92) + 'n'))}`".replace(
+        "\t", "\\t"
+    )
+
+
+def _scans(trace: Trace) -> Iterator[_Scan]:
+    data = trace.text(Deed.INPUT)
+    call, filled, at, waited = None, None, 0, 0
+
+    def scan(call: Event, end: int) -> _Scan:
+        pieces = (data[call.number : end], data[end:], data[call.number : waited])
+        taken, rest, waited_after = (each.decode(errors="replace") for each in pieces)
+        return _Scan(call, call.text.decode(errors="replace"), filled, taken, rest, waited_after)
+
+    for event in trace.events:
+        if event.deed is Deed.SCAN and event.frames:
+            call, filled, waited = event, None, 0
+        elif event.deed is Deed.INPUT:
+            at += event.number
+        elif event.deed is Deed.WAIT:
+            waited = at
+        elif event.deed is Deed.FILLED:
+            filled = event.number
+        elif event.deed is Deed.TAKEN and call:
+            yield scan(call, event.number)
+            call = None
+    if call:
+        yield scan(call, at)
+
+
+def waiting_format(lab: Laboratory, trace: Trace) -> Clue | None:
+    """A format that ends in white space has its values, and then waits for the next line."""
+    for scan in _scans(trace) if trace.is_on_a_terminal else ():
+        has_its_values = len(scan.waited_after.split()) >= len(scan.conversions) > 0
+        if scan.format[-1:].isspace() and has_its_values:
+            ending = "`\\n`" if scan.format.endswith("\n") else "space"
+            note = (
+                f"The {ending} at the end of this format makes `scanf` wait until something more "
+                "is typed."
+            )
+            return Clue(lab.noted(scan.event.frames[0], note), f"Take the {ending} out.")
+    return None
+
+
+def failed_scan(lab: Laboratory, trace: Trace, in_a_loop: bool = False) -> Clue | None:
+    """The first `scanf` that left a variable as it was, without the program noticing."""
+    for scan in _scans(trace):
+        frame, wanted = scan.event.frames[0], scan.conversions
+        if scan.filled is None or scan.filled >= len(wanted):
+            continue
+        is_unchecked = any(
+            re.match(r"(std::)?scanf\b", e.code) for e in lab.source.at(frame) if not e.keyword
+        )
+        if is_unchecked or (in_a_loop and scan.rest.strip()):
+            return _why_it_failed(lab, scan)
+    return None
+
+
+def _why_it_failed(lab: Laboratory, scan: _Scan) -> Clue:
+    frame, conversion = scan.event.frames[0], scan.conversions[max(scan.filled or 0, 0)]
+    if not scan.rest.strip():
+        note = (
+            f"The input has ended when this `scanf` comes to its `{conversion[0]}`, "
+            "so that variable is left as it was."
+        )
+        return Clue(lab.noted(frame, note), "Compare what the program reads with the input.")
+    word = scan.rest.split()[0]
+    note = (
+        f"This `scanf` meets {quoted(word)}, which does not fit its format {quoted(scan.format)}. "
+        "It stops there, and leaves the variable as it was."
+    )
+    hint = "The format must match the input, character for character."
+    if re.match(r"\.\d", word) and re.search(r"%l*[diu]", scan.format):
+        hint = "`%d` stops at a decimal point. Read such a number with `%f`, into a `float`."
+    return Clue(lab.noted(frame, note), hint)
+
+
+def stray_line_break(lab: Laboratory, trace: Trace) -> Clue | None:
+    """`%c` takes the line break that the last `scanf` left, and the variable is then used."""
+    scans = list(_scans(trace))
+    for earlier, scan in pairwise(scans):
+        left_it = earlier.rest.startswith(scan.taken + scan.rest) and "%c" not in earlier.format
+        if scan.format == "%c" and scan.taken == "\n" and left_it:
+            frame = scan.event.frames[0]
+            names = [n for each in lab.source.at(frame) for n in re.findall(r"&(\w+)", each.code)]
+            is_used = names and lab.source.mentions(rf"(?<!&)\b{names[0]}\s*(?:[=!]=|\)|$)")
+            is_meant = any(r"'\n'" in each.text for each in lab.source.statements())
+            if is_used and not is_meant:
+                note = "This `%c` reads the line break that the last `scanf` left behind."
+                return Clue(lab.noted(frame, note), 'Write `" %c"`: the space skips white space.')
+    return None
+
+
+def unread_input(lab: Laboratory, trace: Trace) -> Place | None:
+    """The last read of a program that ended with some of its input left over."""
+    end, reads = trace.first(Deed.END), trace.of(Deed.READ)
+    if not (end and reads and reads[-1].frames) or trace.first(Deed.FULL):
+        return None
+    if not (rest := trace.text(Deed.INPUT)[end.number :].decode(errors="replace").strip()):
+        return None
+    note = f"This is the program's last read. It never reads the rest of the input: {quoted(rest)}."
+    return lab.noted(reads[-1].frames[0], note)

@@ -1,0 +1,102 @@
+"""The loop in which a C or C++ program is stuck, and why, if the evidence shows that."""
+
+import re
+
+from graders.explain.native_input import Clue, failed_scan
+from graders.explain.native_runs import Laboratory, may_have_run
+from graders.explain.native_source import Statement
+from graders.run.native_trace import Deed, Trace
+from graders.sandbox.recording import Frame
+from graders.text import listed
+
+
+def endless_loop(lab: Laboratory, trace: Trace) -> Clue | None:
+    """The loop that spans all that still moves in the outermost function that moves."""
+    if not (stop := trace.first(Deed.STOPPED)):
+        return None
+    moving = [each.frames[0] for each in trace.of(Deed.MOVING) if each.frames]
+    for caller in reversed(stop.frames):
+        lines = [e.line for e in moving if (e.file, e.function) == (caller.file, caller.function)]
+        if not lines:
+            continue
+        if loop := lab.source.loop_around(caller.file, min(lines), max(lines)):
+            return _why_endless(lab, trace, loop, caller.function)
+        note = "The program was still busy in this function when it was stopped."
+        return Clue(lab.noted(caller._replace(line=min(lines)), note))
+    return None
+
+
+def _why_endless(lab: Laboratory, trace: Trace, loop: Statement, function: str) -> Clue:
+    def clue(note: str, hint: str = "") -> Clue:
+        return Clue(lab.noted(loop.frame._replace(function=function), note), hint)
+
+    names = _unchanging(lab, loop)
+    if names and [each.code for each in loop.children] == [""]:
+        return clue(
+            "The `;` after the brackets is this loop's whole body, so its condition stays true.",
+            "Put the statements that are to repeat in place of that `;`.",
+        )
+    if names:
+        changes = listed([f"`{name}`" for name in names], "or")
+        return clue(f"Nothing in this loop changes {changes}, so its condition stays true.")
+    going = "This loop was still going round when the program was stopped."
+    scan = failed_scan(lab, trace, in_a_loop=True) if loop.reads else None
+    if scan and not trace.first(Deed.EXHAUSTED):
+        return scan._replace(related=(clue(going).place,))
+    return past_the_end(lab, trace, loop) or clue(going)
+
+
+def past_the_end(lab: Laboratory, trace: Trace, loop: Statement) -> Clue | None:
+    """A loop that reads, and that has not stopped although the input has ended."""
+    if not (loop.reads and trace.first(Deed.EXHAUSTED)):
+        return None
+    data = trace.text(Deed.INPUT)
+    note = "This loop goes on reading after the input has ended."
+    hint = ""
+    if r"'\n'" in loop.text and not data.endswith(b"\n"):
+        note += " This input has no line break at its end."
+    # One that counts its passes is not meant to meet the end.
+    counts = any(re.search(r"\+\+|--|[<>]", each) for each in [loop.condition])
+    if not counts and not any("EOF" in each.code for each in loop.walk()):
+        hint = "From then on each read gives `EOF`. Make the loop stop at that too."
+    return Clue(lab.noted(loop.frame, note), hint)
+
+
+def reading_loop_at(lab: Laboratory, trace: Trace, frame: Frame) -> Clue | None:
+    """The same, for the loop around a line that went wrong after the input had ended."""
+    loop = lab.source.loop_around(frame.file, frame.line, frame.line)
+    ended = trace.first(Deed.EXHAUSTED)
+    if not (loop and ended and any(loop.first <= e.line <= loop.last for e in ended.frames)):
+        return None
+    return past_the_end(lab, trace, loop)
+
+
+def _unchanging(lab: Laboratory, loop: Statement) -> list[str]:
+    """The variables of a plain condition, if the loop has no way to change any, or to leave."""
+    if re.search(r"\w\s*\(|[*\[.]|->", loop.condition):
+        return []
+    names = list(dict.fromkeys(re.findall(r"\b(?![A-Z_\d]+\b)[A-Za-z_]\w*", loop.condition)))
+    start = loop.code.partition(";")[0] if loop.keyword == "for" else ""
+    head = Statement(loop.file, "", loop.first, code=loop.code.removeprefix(start))
+    inside = [head, *list(loop.walk())[1:]]
+    own = {
+        n
+        for e in lab.source.statements()
+        if e.keyword == "{"
+        for n in re.findall(r"(\w+)\s*\(", e.code)
+    }
+    leaves = "|".join(["break", "return", "goto", "exit", *own])
+    if any(re.search(rf"\b({leaves})\b|\*\s*\w+\s*=", each.code) for each in inside):
+        return []
+    return [] if any(each.changes(name) for each in inside for name in names) else names
+
+
+def idle_loop(lab: Laboratory, traces: list[Trace]) -> Statement | None:
+    """A loop that these runs reach and never enter. One that only asks again does not count."""
+    for loop in lab.source.statements():
+        if not (loop.is_loop and loop.children) or any(each.reads for each in loop.children):
+            continue
+        is_reached = any(may_have_run(loop, trace) for trace in traces)
+        if is_reached and not any(may_have_run(loop.children[0], trace) for trace in traces):
+            return loop
+    return None

@@ -1,0 +1,349 @@
+"""From a wrong line of a C or C++ program's output to the statement that printed it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from operator import eq
+from typing import NamedTuple
+
+from graders.explain.native_input import Clue, quoted
+from graders.explain.native_runs import Laboratory, may_have_run
+from graders.explain.native_source import Statement
+from graders.results import Finding, Place
+from graders.run.native_trace import Deed, Event, Trace
+
+_CONVERSION = re.compile(r"%[-+ #0]*\d*(?:\.\d+)?[hlLjzt]*[a-zA-Z]")
+_LITERAL = re.compile(r""""((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])+)'""")
+_ESCAPES = {"n": "\n", "t": "\t", "0": "\0"}
+_NUMBER = re.compile(r"-?\d+(?:\.(\d+))?")
+# Stands for the line break that a terminal shows when a line is typed.
+_TYPED = Event(Deed.INPUT, 0, b"\n", ())
+
+
+class Spot(NamedTuple):
+    """Where in a trace the output first departs from what was expected."""
+
+    trace: Trace
+    # The print that holds the wrong byte, and the byte's place in it. If the output stops short,
+    # it is the last print, if any, and the offset is its length.
+    event: Event | None
+    offset: int
+    # What should have come from there on: the rest of that line. None if no line was expected.
+    wanted: str | None
+    # What did come, and what both lines start with.
+    found: str
+    agreed: str
+
+    @property
+    def is_at_the_end(self) -> bool:
+        return self.event is None or self.offset >= len(self.event.text)
+
+
+class _Value(NamedTuple):
+    """The part of a print that one conversion made."""
+
+    expression: str
+    conversion: str
+    text: str
+    # How much of it lies before the wrong byte.
+    offset: int
+
+
+def find_spot(finding: Finding, trace: Trace) -> Spot | None:
+    """None unless this run printed the same wrong line, after the same lines."""
+    bytes_ = [
+        (event, offset)
+        for event in _output(trace)
+        for offset in range(len(event.text) if event.number <= len(event.text) else 0)
+    ]
+    data = bytes(event.text[offset] for event, offset in bytes_)
+    lines = data.split(b"\n")
+    if (index := _line_index(finding, lines)) is None:
+        return None
+    start = sum(len(line) + 1 for line in lines[:index])
+    own = b"\n".join(lines[index : index + (finding.actual or "").count("\n") + 1])
+    expected = (finding.expected or "").encode()
+    column = sum(1 for _ in takewhile(bool, map(eq, own, expected)))
+    if expected[column:] == b"" and finding.expected:
+        column += len(own[column:]) - len(own[column:].lstrip()) if own[column:].strip() else 0
+    at = start + column
+    if at >= len(bytes_) and trace.first(Deed.FULL):
+        return None
+    event, offset = bytes_[at] if at < len(bytes_) else _end_of(bytes_)
+    wanted, found, agreed = (
+        each.decode(errors="backslashreplace")
+        for each in (expected[column:], own[column:], own[:column])
+    )
+    return Spot(trace, event, offset, None if finding.expected is None else wanted, found, agreed)
+
+
+def _output(trace: Trace) -> Iterator[Event]:
+    for event in trace.of(Deed.PRINT, Deed.INPUT):
+        if event.deed is Deed.PRINT:
+            yield event
+        elif trace.is_on_a_terminal:
+            yield _TYPED
+
+
+def _end_of(bytes_: Sequence[tuple[Event, int]]) -> tuple[Event | None, int]:
+    last = next((event for event, _ in reversed(bytes_) if event is not _TYPED), None)
+    return last, len(last.text) if last else 0
+
+
+def _line_index(finding: Finding, lines: Sequence[bytes]) -> int | None:
+    texts = [line.decode(errors="backslashreplace").rstrip() for line in lines]
+    rows = list(takewhile(lambda row: not row.differs, finding.dialogue))
+    before = [(row.actual or "").rstrip() for row in rows if not row.omitted]
+    own = [] if finding.actual is None else [e.rstrip() for e in finding.actual.split("\n")]
+    least = len(before) + sum(row.omitted for row in rows)
+    for index in range(least, len(texts) + 1):
+        if texts[index - len(before) : index + len(own)] == before + own:
+            return index
+    return None
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), text)
+
+
+def _literals(statement: Statement) -> list[str]:
+    return [_unescaped(text or character) for text, character in _LITERAL.findall(statement.text)]
+
+
+def _arguments(statement: Statement) -> tuple[str, list[str]]:
+    """The name of the printing function, and what is passed to it."""
+    call = re.search(r"\b(printf|puts|putchar)\s*\(", statement.code)
+    if not call:
+        return "", []
+    arguments, depth, start = [], 0, call.end()
+    for at in range(call.end(), len(statement.code)):
+        sign = statement.code[at]
+        if not depth and sign in ",)":
+            arguments.append(" ".join(statement.text[start:at].split("\n")).strip())
+            start = at + 1
+            if sign == ")":
+                break
+        depth += (sign in "([") - (sign in ")]")
+    return call[1], arguments
+
+
+def _value_at(statement: Statement, spot: Spot) -> _Value | None:
+    """The computed value in which the wrong byte lies, or which stops short of it."""
+    assert spot.event
+    text = spot.event.text.decode(errors="backslashreplace")
+    at = len(spot.event.text[: spot.offset].decode(errors="backslashreplace"))
+    function, arguments = _arguments(statement)
+    if not arguments:
+        return None
+    if not (literal := _LITERAL.fullmatch(arguments[0])):
+        return _Value(arguments[0], "", text, at)
+    if function != "printf":
+        return None
+    form = _unescaped(literal[1] or "")
+    conversions = _CONVERSION.findall(form.replace("%%", ""))
+    pieces = [re.escape(each.replace("%%", "%")) for each in _CONVERSION.split(form)]
+    groups = [{"s": "(.*?)", "c": "(.+?)"}.get(e[-1], r"( *[-+]?[\w.+-]+?)") for e in conversions]
+    pattern = "".join(a + b for a, b in zip(pieces, [*groups, ""], strict=False))
+    if len(pieces) != len(arguments) or len(groups) > 12 or len(text) > 300:
+        return None
+    found = re.fullmatch(pattern, text, re.DOTALL)
+    for number, conversion in enumerate(conversions, 1) if found else ():
+        assert found
+        start, end = found.span(number)
+        goes_on = bool(spot.wanted) and (conversion[-1] == "s" or _continues_a_number(spot))
+        if start <= at < end or (at == end and goes_on):
+            return _Value(arguments[number], conversion, found[number], at - start)
+    return None
+
+
+def _continues_a_number(spot: Spot) -> bool:
+    return spot.agreed[-1:].isdigit() and bool(re.match(r"\.?\d", spot.wanted or ""))
+
+
+def is_fixed_text(lab: Laboratory, spot: Spot) -> bool:
+    """Whether the wrong text stands as it is in a print, so that no value can be at fault."""
+    statement = _statement(lab, spot)
+    if statement is None or spot.is_at_the_end or _value_at(statement, spot):
+        return False
+    assert spot.event
+    rest = spot.event.text[spot.offset :].decode(errors="replace")
+    is_written = any(rest[:1] in each for each in _literals(statement))
+    has_words = len(spot.event.text.strip()) > 1 and not _printed_elsewhere(lab, spot, statement)
+    return is_written and (has_words or not any(statement.controls()))
+
+
+def _statement(lab: Laboratory, spot: Spot) -> Statement | None:
+    frames = spot.event.frames if spot.event else ()
+    return lab.source.printing_at(frames[0]) if frames else None
+
+
+def _printed_elsewhere(lab: Laboratory, spot: Spot, own: Statement | None) -> Statement | None:
+    """Another print whose fixed text is what was wanted here."""
+    assert own is None or spot.event
+    lead = spot.event.text[: spot.offset].decode(errors="replace") if own and spot.event else ""
+    wanted = f"{lead}{spot.wanted or ''}\n"
+    for each in lab.source.statements() if spot.wanted else ():
+        function, arguments = _arguments(each) if each is not own and not each.keyword else ("", [])
+        literal = function and _LITERAL.fullmatch(arguments[0])
+        text = _CONVERSION.split(_unescaped(literal[1] or literal[2] or ""))[0] if literal else ""
+        if text.strip() and len(text) > len(lead) and wanted.startswith(text.rstrip("\n")):
+            return each
+    return None
+
+
+def printing_clue(lab: Laboratory, spot: Spot) -> Clue | None:
+    """The print, with what it printed, and the line that decided that."""
+    if spot.is_at_the_end or spot.event is _TYPED:
+        return _of_absent_text(lab, spot)
+    assert spot.event
+    if not spot.event.frames:
+        return None
+    frame, statement = spot.event.frames[0], _statement(lab, spot)
+    if statement and (value := _value_at(statement, spot)):
+        note, hint = _of_a_value(value, spot)
+        related = () if hint else _origins(lab, spot, statement, value)
+        return Clue(lab.noted(frame, note), hint, related)
+    note = _of_text(spot)
+    if statement is None:
+        return Clue(lab.noted(frame, note))
+    if is_fixed_text(lab, spot):
+        return Clue(
+            lab.noted(frame, note),
+            _for_fixed_text(lab, spot, statement),
+            _decider(lab, statement) if spot.wanted is None else (),
+        )
+    return Clue(lab.noted(frame, note), related=_deciders(lab, spot, statement))
+
+
+def _of_text(spot: Spot) -> str:
+    assert spot.event
+    text = quoted(spot.event.text.decode(errors="backslashreplace"))
+    if spot.wanted is None:
+        return "This prints it."
+    if not spot.wanted:
+        return f"This prints {text} where the line should end."
+    if not spot.found.strip():
+        return f"This ends the line before {quoted(spot.wanted)} is printed."
+    return f"This prints {text}, and the first difference is in that."
+
+
+def _for_fixed_text(lab: Laboratory, spot: Spot, statement: Statement) -> str:
+    assert spot.event
+    is_unwanted = spot.wanted is None or (not spot.offset and spot.found.endswith(spot.wanted))
+    if not is_unwanted:
+        return "Make this print's text match the expected line."
+    later = spot.trace.events[len(spot.trace.before(spot.event).events) + 1 :]
+    following = next((e for e in later if e.deed in (Deed.PRINT, Deed.READ)), None)
+    text = _CONVERSION.split(_literals(statement)[0])[0].strip()
+    cases = [case for case in lab.subject.spec.cases if not case.hidden]
+    if not text or any(text in each for case in cases for each in case.check.expected_texts()):
+        return ""
+    if following and following.deed is Deed.READ and not spot.trace.is_on_a_terminal:
+        return "Remove this prompt. All that the program prints is compared, prompts too."
+    return "" if any(statement.controls()) else "No expected output has this text. Remove it."
+
+
+def _of_a_value(value: _Value, spot: Spot) -> tuple[str, str]:
+    """The note, and advice where the value's form is at fault."""
+    name = quoted(value.expression)
+    wrong = value.text[value.offset :]
+    if wrong.startswith("\\xff") and spot.trace.first(Deed.EXHAUSTED):
+        return f"{name} is `EOF` here, as the input has ended.", "`EOF` is no character to print."
+    if wrong.startswith("\0"):
+        return (
+            f"{name} is `'\\0'` here, which no screen shows.",
+            "Stop before the string's end mark.",
+        )
+    if not value.text:
+        return f"{name} is empty here.", ""
+    said = f"{name} is printed as {quoted(value.text)} here"
+    if spot.wanted is None:
+        return f"{said}, in a line that should not be there.", ""
+    if not spot.wanted and not value.offset:
+        return f"{said}, where the line should have ended.", ""
+    wanted = _NUMBER.match((value.text[: value.offset] + spot.wanted).lstrip())
+    if not (wanted and _NUMBER.fullmatch(value.text.strip()) and value.conversion[-1:] not in "sc"):
+        return f"{said}.", ""
+    return f"{said}, where {quoted(wanted[0])} is expected.", _for_a_number(value, wanted)
+
+
+def _for_a_number(value: _Value, wanted: re.Match[str]) -> str:
+    decimals, own = len(wanted[1] or ""), len(value.text.partition(".")[2])
+    if abs(float(value.text) - float(wanted[0])) > 0.5 * 10 ** -max(min(decimals, own), 1):
+        return ""
+    if decimals and own and decimals != own:
+        return f"`%.{decimals}f` prints {decimals} digits after the point."
+    if own and not decimals:
+        return f"`{value.conversion}` prints decimals, and a whole number is expected."
+    if not own and not decimals and wanted[0].startswith("0") and len(wanted[0]) > len(value.text):
+        return f"`%0{len(wanted[0])}d` fills a number up with zeros."
+    return ""
+
+
+def _origins(
+    lab: Laboratory, spot: Spot, statement: Statement, value: _Value
+) -> tuple[Place | None, ...]:
+    """Where a plain variable got its value, if only a few lines can have given it one."""
+    if not spot.wanted or not value.conversion or value.conversion == "%c":
+        return _deciders(lab, spot, statement)
+    name = value.expression
+    setters = [
+        each
+        for each in (statement.body().walk() if name.isidentifier() else ())
+        if each.keyword != "{" and each.changes(name) and may_have_run(each, spot.trace)
+    ]
+    computed = [
+        e for e in setters if not (re.search(r"=\s*-?[\d.]+\s*(,|$)", e.code) and not e.keyword)
+    ]
+    if not 0 < len(computed) <= 2:
+        return _decider(lab, statement)
+    return tuple(lab.noted(each.frame, f"`{name}` gets a value here.") for each in computed)
+
+
+def _decider(
+    lab: Laboratory, statement: Statement, what: str = "that print"
+) -> tuple[Place | None, ...]:
+    if not (control := next(statement.controls(), None)):
+        return ()
+    if control.is_loop:
+        return (lab.noted(control.frame, f"This loop decides how often {what} runs."),)
+    return (lab.noted(control.frame, f"This condition decides whether {what} runs."),)
+
+
+def _deciders(lab: Laboratory, spot: Spot, statement: Statement) -> tuple[Place | None, ...]:
+    """If what was wanted is more of what came just before, that loop has stopped too early."""
+    assert spot.event
+    earlier = spot.trace.before(spot.event).of(Deed.PRINT)
+    last = earlier[-1] if earlier and spot.agreed and not spot.offset else None
+    previous = lab.source.printing_at(last.frames[0]) if last and last.frames else None
+    if last and previous and previous is not statement and spot.wanted:
+        loop = next((each for each in previous.controls() if each.is_loop), None)
+        is_more = not spot.found.strip() or spot.wanted.encode().startswith(last.text)
+        if loop and is_more and loop not in statement.controls():
+            text = quoted(last.text.decode(errors="replace"))
+            note = f"This loop printed the {text} before that, and then ended."
+            return (lab.noted(loop.frame, note),)
+    return _decider(lab, statement)
+
+
+def _of_absent_text(lab: Laboratory, spot: Spot) -> Clue | None:
+    """The output stops short. Either a print did not run, or the program has none for this."""
+    other = _printed_elsewhere(lab, spot, None)
+    ended = spot.trace.first(Deed.EXHAUSTED)
+    prints = spot.trace.of(Deed.PRINT)
+    if ended and ended.frames and len(spot.trace.before(ended).of(Deed.PRINT)) == len(prints):
+        note = "The input ends at this read, and the program prints nothing after that."
+        hint = f"When the input ends, {quoted(spot.wanted or '')} is still to be printed."
+        return Clue(lab.noted(ended.frames[0], note), hint if spot.wanted else "")
+    if other and not any(each.frames[:1] and each.frames[0].line == other.first for each in prints):
+        return Clue(
+            lab.noted(other.frame, "This print does not run in this case."),
+            related=_decider(lab, other),
+        )
+    if not (spot.event and spot.event.frames):
+        return None
+    statement = _statement(lab, spot)
+    note = "This is the last thing that the program prints."
+    return Clue(
+        lab.noted(spot.event.frames[0], note), related=_decider(lab, statement) if statement else ()
+    )

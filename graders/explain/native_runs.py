@@ -1,0 +1,156 @@
+"""The evidence about a C or C++ program: its warnings, and traces of its cases."""
+
+import re
+import time
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from graders.checks.base import Subject
+from graders.checks.memory import run_again
+from graders.compare.observation import Observation
+from graders.explain.native_source import Source, Statement
+from graders.results import Outcome, Place
+from graders.run.instrumented import Build, InstrumentedProgram, has_probes
+from graders.run.native_trace import Deed, Trace
+from graders.sandbox.recording import Frame
+from graders.spec.model import Case
+
+_WARNING = re.compile(r"^(.+?):(\d+):\d+: warning: (.*?)(?: \[-W([\w+-]+)=?\d?\])?$", re.MULTILINE)
+_UNSET = ("uninitialized", "maybe-uninitialized", "sometimes-uninitialized")
+# The warnings that are seldom given about a program that does what its author meant.
+_TELLING = {
+    *_UNSET,
+    *("format", "format-extra-args", "format-overflow", "format-insufficient-args"),
+    *("empty-body", "misleading-indentation", "dangling-else", "parentheses", "unused-value"),
+    *("logical-op", "duplicated-cond", "bool-compare", "tautological-compare", "type-limits"),
+    *("logical-not-parentheses", "tautological-overlap-compare", "int-in-bool-context"),
+    *("address", "string-compare", "pointer-compare", "int-conversion", "multichar", "overflow"),
+    *("sizeof-array-argument", "sizeof-pointer-div", "sizeof-pointer-memaccess", "sequence-point"),
+    *("return-type", "return-local-addr", "return-stack-address", "infinite-recursion"),
+}
+# Of these, the ones that only ask for brackets which would change nothing.
+_PEDANTIC = re.compile(r"around '&&' within|within '\|\|'|around arithmetic|inside '<<'")
+_BY_CHANCE = r"\b(s?rand(om)?|time|clock|getpid|random_device|chrono|thread|pthread_create|fork)\b"
+
+
+class Warned(NamedTuple):
+    """One of the compiler's warnings."""
+
+    frame: Frame
+    text: str
+    option: str
+
+    @property
+    def unset_variable(self) -> str:
+        found = self.option in _UNSET and re.search(r"'\*?([A-Za-z_]\w*)", self.text)
+        return found[1] if found else ""
+
+
+class Rerun(NamedTuple):
+    """A case, run again. A referee's case has a trace for each of its runs."""
+
+    traces: tuple[Trace, ...] = ()
+    passed: bool = False
+
+    @property
+    def last(self) -> Trace | None:
+        return self.traces[-1] if self.traces else None
+
+
+class Laboratory:
+    """Makes each piece of evidence when it is first asked for, and keeps it."""
+
+    def __init__(self, subject: Subject) -> None:
+        self.subject, self.places = subject, subject.places
+        self.source = Source(subject.program.submission.sources)
+        self._reruns: dict[tuple[str, Build], Rerun] = {}
+
+    def rerun(self, case: Case, build: Build = Build.ZEROED) -> Rerun:
+        """It has no traces where the program cannot be traced, or the budget has run out."""
+        if (case.name, build) not in self._reruns:
+            self._reruns[case.name, build] = self._rerun(case, build)
+        return self._reruns[case.name, build]
+
+    def noted(self, frame: Frame, note: str) -> Place | None:
+        place = self.places.at(frame)
+        return place and place._replace(note=note)
+
+    @cached_property
+    def warnings(self) -> list[Warned]:
+        if time.monotonic() > self.subject.deadline:
+            return []
+        program = InstrumentedProgram.of(self.subject.program, Build.WARNINGS)
+        found = (
+            Warned(Frame(program.own_name(path), int(line)), text, option)
+            for path, line, text, option in _WARNING.findall(program.compiler_output())
+        )
+        return [each for each in dict.fromkeys(found) if each.frame.file and self._tells(each)]
+
+    @cached_property
+    def is_repeatable(self) -> bool:
+        """Whether two runs that differ must differ by what was in memory."""
+        return not self.source.mentions(_BY_CHANCE)
+
+    def warnings_on_the_way(self, trace: Trace) -> Iterator[Warned]:
+        """Those about statements that this run may have reached."""
+        for warning in self.warnings:
+            statements = self.source.at(warning.frame)
+            if not statements or any(may_have_run(each, trace) for each in statements):
+                yield warning
+
+    def _tells(self, warning: Warned) -> bool:
+        if warning.option == "return-type":
+            return self._is_result_used(warning.frame)
+        is_mix_up = "comparison between pointer and integer" in warning.text
+        return is_mix_up or (warning.option in _TELLING and not _PEDANTIC.search(warning.text))
+
+    def _is_result_used(self, frame: Frame) -> bool:
+        """A function that lacks its `return` does no harm to callers that want nothing from it."""
+        bodies = [
+            each
+            for each in self.source.statements()
+            if each.keyword == "{" and each.file == frame.file and each.last == frame.line
+        ]
+        name = re.search(r"(\w+)\s*\(", bodies[0].code) if bodies else None
+        return bool(name and self.source.mentions(rf"(?:[=(,+*/<>!&|-]|return)\s*{name[1]}\s*\("))
+
+    def _rerun(self, case: Case, build: Build) -> Rerun:
+        if not has_probes() or time.monotonic() > self.subject.deadline:
+            return Rerun()
+        program = InstrumentedProgram.of(self.subject.program, build)
+        if not case.check.has_own_build and program.build():
+            return Rerun()
+        if build is Build.POISONED and not program.fills:
+            return Rerun()
+        verdicts = run_again(case, self.subject, program)
+        passed = all(each.result.outcome is Outcome.PASSED for each in verdicts)
+        return Rerun(tuple(each for each in program.traces if each.first(Deed.START)), passed)
+
+
+def may_have_run(statement: Statement, trace: Trace) -> bool:
+    """False only if the trace shows that it did not. A run that was killed shows nothing."""
+    if not (blocks := trace.blocks):
+        return True
+
+    def was_entered(file: str, first: int, last: int) -> bool:
+        return any(each.file == file and first <= each.line <= last for each in blocks)
+
+    inner = statement
+    while (outer := inner.parent) and outer.parent:
+        if outer.keyword == "{":
+            return was_entered(outer.file, outer.first, outer.last)
+        branch = [each for each in outer.children if each.is_otherwise == inner.is_otherwise]
+        shares_a_line = branch[0].first <= outer.head[1] and outer.keyword != "do"
+        if not (shares_a_line or was_entered(outer.file, branch[0].first, branch[-1].last)):
+            return False
+        inner = outer
+    return True
+
+
+def case_to_repeat(observation: Observation, subject: Subject) -> Case:
+    """The one example that failed, unless only the spec's whole case knows how it is built."""
+    case = observation.case
+    assert case
+    whole = next((each for each in subject.spec.cases if each.name == case.name), case)
+    return whole if whole.check.has_own_build and not case.check.has_own_build else case
