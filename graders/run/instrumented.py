@@ -186,7 +186,7 @@ class InstrumentedProgram(CommandProgram):
     def _output_of(self, command: Sequence[str], data: str = "") -> str:
         limits = BUILD_LIMITS._replace(output=16 * MEGABYTE)
         launch = self._launch_in(self._build_folder, limits, time.monotonic() + limits.wall)
-        environment = {**launch.environment, "LC_ALL": "C"}
+        environment = {**launch.environment, "LC_ALL": "POSIX"}
         launch = launch._replace(command=command, environment=environment, is_build=True)
         pause = self._launcher.pipe(launch, data.encode())
         return (pause.output + pause.errors).decode(errors="replace")
