@@ -3,6 +3,7 @@
 import getpass
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 from graders.cli.options import Parser
@@ -15,6 +16,7 @@ from graders.review.service import Review
 from graders.review.terminal import TerminalReview
 from graders.text import counted, printable
 
+_LAST_PORT = 65535
 _EPILOG = """\
 Each answer is saved at once in DIR/decisions.yaml. When you leave, the grades,
 the feedback and the gradebook are brought up to date."""
@@ -27,12 +29,18 @@ def main(arguments: list[str]) -> int:
     add("--student", metavar="NAME_OR_ID", help="look at one student, whether asked about or not")
     add("--by", default="", metavar="NAME", help="who decides (default: your user name)")
     add("--spec", metavar="NAME_OR_PATH", help="where the spec is, if it has moved")
+    add("--web", action="store_true", help="review in the browser")
+    add("--port", type=int, metavar="N", help="the port for --web (default: any that is free)")
     options = parser.parse_args(arguments)
+    if options.port is not None and not (options.web and 0 <= options.port <= _LAST_PORT):
+        parser.error(f"use --port with --web, and with a number up to {_LAST_PORT}")
     with suppress(KeyError, OSError, ImportError):  # A container's user may have no name.
         options.by = options.by or getpass.getuser()
     review = Review(options.folder, options.by, options.spec)
     with suppress(EOFError, KeyboardInterrupt):
-        if options.student:
+        if options.web:
+            _serve(review, options.port or 0, options.student)
+        elif options.student:
             TerminalReview(review).ask_about(review.find(options.student))
         else:
             TerminalReview(review).ask_all()
@@ -41,6 +49,21 @@ def main(arguments: list[str]) -> int:
     if results.failures:
         raise UsageError(" ".join(results.failures))
     return 0
+
+
+def _serve(review: Review, port: int, wanted: str | None) -> None:
+    if find_spec("flask") is None:
+        raise UsageError(
+            "`grade review --web` needs Flask. Install it with `pip install flask`, "
+            'or in grade\'s folder with `pip install ".[web]"`.'
+        )
+    from graders.review.web.server import serve
+
+    def announce(address: str) -> None:
+        print(f"The review is at this address. Keep it to yourself.\n\n  {address}\n")
+        print("Press Ctrl-C here to stop, and to bring the results up to date.", flush=True)
+
+    serve(review, port, review.find(wanted) if wanted else None, announce)
 
 
 def _closing_lines(results: Results, folder: Path) -> Iterator[Line]:

@@ -1,0 +1,58 @@
+// Mark, then next: where the focus rests on a student's page, and what Enter does there.
+const marks = () => all(".mark input");
+const firstMark = () => marks().find((field) => !field.value) ?? marks()[0];
+
+function rest() {
+  const field = firstMark();
+  if (!field) return one("#code").focus({ preventScroll: true });
+  // A question comes first, and must stay in sight.
+  field.focus({ preventScroll: Boolean(one(".question")) });
+  field.select();
+}
+
+function showChoices() {
+  for (const choice of all("[data-fills]")) {
+    choice.ariaPressed = document.getElementById(choice.dataset.fills).value === choice.textContent;
+  }
+}
+
+function enter(target) {
+  const following = marks().slice(marks().indexOf(target) + 1);
+  if (marks().includes(target) && following.length) return press(following[0]);
+  submit(target.form ?? one("#rubric"), null, false);
+}
+
+document.addEventListener("drawn", () => {
+  showChoices();
+  rest();
+});
+document.addEventListener("escaped", rest);
+document.addEventListener("input", ({ target }) => {
+  showChoices();
+  if (target.matches(".mark input")) target.closest(".mark").scrollIntoView({ block: "nearest" });
+});
+document.addEventListener("nothing", ({ detail: { form, advances } }) => {
+  if (form.id !== "rubric" || !advances) return say("", "There is nothing to save.");
+  // Enter never passes over what is still open. That takes the key for skipping.
+  if (one("#skip[data-waits]")) return say("failed", "Something still waits here. Answer it, or press s to skip.");
+  one("#skip").click();
+});
+document.addEventListener("click", ({ target }) => {
+  if (!target.dataset.fills) return;
+  const field = document.getElementById(target.dataset.fills);
+  field.value = target.textContent;
+  showChoices();
+  field.focus();
+});
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey || target.closest("#code li")) return;
+  const index = marks().indexOf(target);
+  const step = { ArrowUp: -1, ArrowDown: 1 }[key];
+  const pages = { PageUp: -1, PageDown: 1 }[key];
+  if (key === "Enter" && (target.matches("input, select") || !takesEnter(target))) enter(target);
+  else if (index >= 0 && step) press(marks()[index + step] ?? target);
+  else if (index >= 0 && pages) one("#code").scrollBy(0, pages * one("#code").clientHeight * 0.85);
+  else return /^[\d.]$/.test(key) && !target.matches("input:not([type=checkbox]), textarea, select") && rest();
+  event.preventDefault();
+});
