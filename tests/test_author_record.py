@@ -148,7 +148,6 @@ def test_chance_is_refused_unless_it_is_given(record):
         ("def f(): return object()", ["--call", "f()"], "which a spec cannot hold"),
         ("def f(): exit()", ["--call", "f()"], "ends the whole program"),
         (ECHO, ["--points", "many"], "must be a number"),
-        (ECHO, ["--given", "roll=6"], "needs a call"),
         (ECHO, ["--call", "f()", "--given", "roll"], "--given cannot be"),
         (ECHO, ["--reference", "absent.py"], "There is no file"),
     ],

@@ -113,7 +113,7 @@ def add_case(path: Path, name: str, fields: Fields, reference: Path, launcher: L
             raise UsageError(
                 "The reference fails this case when it is played again.\n"
                 f"  {replay.cases[0].reason}\n"
-                "  If it depends on chance or the time, fix that with --call and --given,\n"
+                "  If it depends on chance or the time, fix that with --given,\n"
                 "  put a placeholder for what varies, or write a referee."
             )
     mode = stat.S_IMODE(path.stat().st_mode)

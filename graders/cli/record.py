@@ -26,7 +26,7 @@ Ctrl-D types the end of input. Ctrl-C stops, and records nothing.
 examples:
   grade record lab-3 'refuses a negative age' --points 2
   grade record lab-3 'a mean of three' --call 'mean([1, 2, 4])'
-  grade record lab-3 'a win' --call 'play()' --given roll=6"""
+  grade record lab-3 'a win' --given random.randint=6"""
 
 
 def _parser() -> Parser:
@@ -86,8 +86,6 @@ def _setup(options: argparse.Namespace) -> Fields:
     if options.call is not None:
         fields["call"] = spec_text.as_call(options.call.strip())
     if options.given:
-        if options.call is None:
-            raise UsageError("--given needs a call. Add one, as in --call 'main()'.")
         fields["given"] = dict(map(_given, options.given))
     if options.arg:
         fields["args"] = f"[{', '.join(map(spec_text.as_text, options.arg))}]"
@@ -96,7 +94,8 @@ def _setup(options: argparse.Namespace) -> Fields:
 
 def _given(text: str) -> tuple[str, str]:
     function, _, value = text.partition("=")
-    if not function.isidentifier() or not value.strip() or not value.isprintable():
+    is_name = all(part.isidentifier() for part in function.split("."))
+    if not is_name or not value.strip() or not value.isprintable():
         raise UsageError(f"--given cannot be '{text}'. Write it like --given roll=6.")
     return function, value.strip()
 

@@ -1,5 +1,6 @@
 """Comparing one recorded run with the dialogue that was expected of it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -7,12 +8,19 @@ from graders.compare import endings
 from graders.compare.differ import Diff, Differ
 from graders.compare.difference import Difference
 from graders.compare.excerpts import around_difference, before_breakdown, excerpt
+from graders.compare.numbers import NUMBER
 from graders.compare.observation import Observation, Symptom
 from graders.compare.places import Places
 from graders.results import Finding, Row
 from graders.sandbox.recording import BROKEN_OFF, ENDLESS, ExitKind, Recording
 from graders.spec import kinds
 from graders.spec.model import Comparison, Limits
+
+_NEAR = 3
+_KEEP_THE_PRINT = (
+    "Other lines need this print, so keep it. Check where its loop starts and stops, or the "
+    "condition around it."
+)
 
 
 class Expectation(NamedTuple):
@@ -100,6 +108,10 @@ class DialogueJudge:
                 expected=expected,
                 actual=actual,
             )
+            if each.kind == kinds.EXTRA_OUTPUT and _is_a_repeat(each, recording, diff):
+                more = sum(e.kind == each.kind and e.shape == each.shape for e in differences) > 1
+                summary = f"A line like this is printed {'too' if more else 'once too'} often."
+                finding = finding._replace(summary=summary, hint=_KEEP_THE_PRINT)
             is_doubtful = each.kind == kinds.OMITTED_OUTPUT and is_silent
             tentative = is_doubtful or each.kind == kinds.SHIFTED_LABEL
             yield Observation(finding, Symptom.LINE_DIFFERS, cause=cause, tentative=tentative)
@@ -123,6 +135,22 @@ class DialogueJudge:
             dialogue=excerpt(rows, range(start, len(rows))),
         )
         return Observation(finding, symptom, cause=finding.summary)
+
+
+def _is_a_repeat(extra: Difference, recording: Recording, diff: Diff) -> bool:
+    """Whether the print that made an extra line also makes lines that are wanted."""
+    if origin := recording.exchanges[extra.step].origins.get(extra.line):
+        unwanted = {(each.step, each.line) for each in diff.differences if not each.expected}
+        for step, exchange in enumerate(recording.exchanges):
+            lines = exchange.output.split("\n")
+            own = (n for n, at in exchange.origins.items() if at == origin and n < len(lines))
+            if any(lines[n].strip() and (step, n) not in unwanted for n in own):
+                return True
+        return False
+    # Where no run can say which print it was, a wanted line of the same form must do.
+    form = re.sub(NUMBER, "0", extra.actual or "")
+    near = diff.rows[max(extra.rows.start - _NEAR, 0) : extra.rows.stop + _NEAR]
+    return any(re.sub(NUMBER, "0", row.actual or "") == form for row in near if not row.differs)
 
 
 _FLOW_SUMMARIES = {

@@ -7,15 +7,16 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from graders.compare.align import Pair, align, essence, similarity
+from graders.compare.answers import Answers
 from graders.compare.difference import Difference, with_slips_joined
 from graders.compare.lines import Slots, split_lines
 from graders.compare.meaning import Meanings, data_pattern, wording_of
 from graders.compare.order import in_order_of
-from graders.compare.wording import explain_wording
+from graders.compare.wording import explain_wording, unseen_difference
 from graders.results import Row
 from graders.sandbox.recording import Exchange
 from graders.spec import kinds
-from graders.spec.model import Comparison, Spec
+from graders.spec.model import Check, Comparison, Spec
 from graders.spec.transcript import parse_transcript
 
 # Past this many, a dialogue has shown all that it is going to.
@@ -54,6 +55,17 @@ class Differ:
                 found.update(wording_of(slots.without(line), pattern) for line in worded)
         return found - {()}
 
+    @cached_property
+    def answers(self) -> Answers:
+        slots = Slots(self.spec.placeholders, self.spec.comparison)
+
+        def texts_of(check: Check) -> list[list[str]]:
+            data = data_pattern(check.data())
+            starts = (text.split("\n")[:_MESSAGE_LINES_A_TEXT] for text in check.expected_texts())
+            return [[data.sub(" 0 ", slots.without(e[:300])) for e in lines] for lines in starts]
+
+        return Answers(texts_of(case.check) for case in self.spec.cases)
+
     def compare(
         self,
         expected: Sequence[str | None],
@@ -79,13 +91,17 @@ class _Comparison:
         self._slots = Slots(differ.spec.placeholders, self._ignore)
         self._rows: list[Row] = []
         self._differences: list[Difference] = []
-        self._verdicts: dict[tuple[str, str], str] = {}
+        self._verdicts: dict[tuple[str, str, bool], str] = {}
         self._resembles = False
 
     @cached_property
     def _meanings(self) -> Meanings:
         return Meanings(
-            self._slots, data_pattern(self._data), self._differ.messages, self._ignore.tolerance
+            self._slots,
+            data_pattern(self._data),
+            self._differ.messages,
+            self._differ.answers,
+            self._ignore.tolerance,
         )
 
     def add(self, index: int, wanted: str | None, step: Exchange, prompted: bool) -> None:
@@ -103,6 +119,8 @@ class _Comparison:
                 _, prompt = numbered.popitem()
                 self._compare(index, expected[:-1], numbered, prompted=False)
                 self._rows.append(Row(prompt, prompt))
+            elif not prompted and _ends_otherwise(expected, actual):
+                self._compare_with_last_break(index, expected, numbered)
             else:
                 self._compare(index, expected, numbered, prompted)
         if step.typed is not None:
@@ -118,6 +136,34 @@ class _Comparison:
         body = slice(-1 if prompted else None)
         lines = in_order_of(actual[body], expected[body], self._slots.could_match)
         return lines + expected[len(lines) :]
+
+    def _compare_with_last_break(
+        self, step: int, expected: list[str], numbered: dict[int, str]
+    ) -> None:
+        """One text ends with a line break and the other does not, which is no blank line."""
+        if is_due := not expected[-1]:
+            expected = expected[:-1]
+        else:
+            numbered.popitem()
+        self._compare(step, expected, numbered, prompted=False)
+        if (last := self._rows[-1]).differs:
+            return
+        plain, broken = last.actual, f"{last.actual}\n"
+        row = Row(broken, plain, differs=True) if is_due else Row(plain, broken, differs=True)
+        self._rows[-1], end = row, len(self._rows)
+        how = "has no line break at its end" if is_due else "should not end with a line break"
+        self._differences.append(
+            Difference(
+                kind=kinds.WORDING,
+                summary=f"The last line {how}.",
+                rows=range(end - 1, end),
+                step=step,
+                line=max(numbered),
+                expected=row.expected,
+                actual=row.actual,
+                shape="last line break",
+            )
+        )
 
     def _agree(self, lines: list[str]) -> None:
         self._rows += [Row(line, line) for line in lines]
@@ -156,7 +202,8 @@ class _Comparison:
             elif len(self._differences) > _MOST_DIFFERENCES:
                 self._rows += _rows_of(ours, theirs)
             else:
-                kind, summary = self._classify(pair, expected, shown, actual)
+                is_preamble = prompted and (step == 0 or len(actual) - 1 in pair.actual)
+                kind, summary = self._classify(pair, expected, shown, actual, is_preamble)
                 rows = list(_rows_of(ours, theirs))
                 near = next(filter(str.strip, islice(expected, next_expected, None)), "")
                 self._differences.append(
@@ -175,7 +222,12 @@ class _Comparison:
             next_expected, next_actual = next_expected + len(ours), next_actual + len(theirs)
 
     def _classify(
-        self, pair: Pair, expected: list[str], shown: list[str], actual: list[str]
+        self,
+        pair: Pair,
+        expected: list[str],
+        shown: list[str],
+        actual: list[str],
+        is_preamble: bool,
     ) -> tuple[str, str]:
         if len(pair.expected) > 1:
             return kinds.WORDING, "A line break is missing."
@@ -193,10 +245,11 @@ class _Comparison:
             if not self._is_label(got) and self._meanings.other_message(got, expected):
                 return kinds.WRONG_OUTPUT, "This message does not belong here."
             return kinds.EXTRA_OUTPUT, "The program prints a line that was not asked for."
-        if (want, got) not in self._verdicts:
-            self._verdicts[want, got] = self._meanings.difference(want, got)
-        if wrong := self._verdicts[want, got]:
-            return kinds.WRONG_OUTPUT, wrong
+        if (key := (want, got, is_preamble)) not in self._verdicts:
+            self._verdicts[key] = self._meanings.difference(*key)
+        if wrong := self._verdicts[key]:
+            unseen = unseen_difference(shown[pair.expected[0]], got)
+            return kinds.WRONG_OUTPUT, f"{wrong} {unseen}".strip()
         return kinds.WORDING, explain_wording(shown[pair.expected[0]], got)
 
     def _is_label(self, line: str | None) -> bool:
@@ -206,6 +259,10 @@ class _Comparison:
         labels = (row for row in self._rows if self._is_label(row.expected))
         differences = with_slips_joined(self._differences, labels) if self._differences else []
         return Diff(tuple(self._rows), tuple(differences), self._resembles)
+
+
+def _ends_otherwise(expected: list[str], actual: list[str]) -> bool:
+    return any(expected) and any(actual) and bool(expected[-1]) != bool(actual[-1])
 
 
 def _rows_of(expected: list[str], actual: list[str]) -> Iterator[Row]:

@@ -1,15 +1,18 @@
 """Whether two lines differ in meaning or only in wording.
 
 No threshold of similarity can tell: a wrong count is more alike than harmless capitals. So what
-carries meaning is compared: choices, numbers, the case's own data, and which message it is.
+carries meaning is compared: choices, numbers, the case's own data, which message it is, and the
+words that change from case to case.
 """
 
 import re
 from collections.abc import Collection, Iterable, Sequence
 
 from graders.compare.align import similarity
+from graders.compare.answers import Answers, same_but_for_grammar
 from graders.compare.lines import Slots
 from graders.compare.numbers import is_near, split_at_numbers
+from graders.compare.wording import lacks_only_spaces
 from graders.text import squashed
 
 _NUMBER = re.compile(r"(?:(?<![\w-])-)?[0-9]+(?:\.[0-9]+)?")
@@ -46,31 +49,42 @@ class Meanings:
         slots: Slots,
         data: re.Pattern[str],
         messages: Collection[tuple[str, ...]],
+        answers: Answers,
         tolerance: float | None,
     ) -> None:
-        self._tolerance = tolerance
+        self._answers, self._tolerance = answers, tolerance
         self._slots, self._data, self._messages = slots, data, messages
         self._lookalikes: dict[str, str] = {}
         self._resembled: dict[str, list[tuple[tuple[str, ...], float]]] = {}
 
     def shape(self, expected: str) -> str:
         """What is the same about this line in every case."""
-        words = " ".join(wording_of(self._slots.without(expected), self._data))
+        frame = self._answers.frame_of(self._data.sub(" 0 ", self._slots.without(expected)[:300]))
+        words = " ".join(wording_of(frame, self._data))
         return words or ("choices" if self._slots.chosen_in_expected(expected) else "data")
 
-    def difference(self, expected: str, actual: str) -> str:
-        """What is wrong with the actual line, or "" if only its wording is."""
+    def difference(self, expected: str, actual: str, is_preamble: bool) -> str:
+        """What is wrong with the actual line, or "" if only its wording is.
+
+        A preamble is a prompt or a banner. In words of its own, its numbers are its own too.
+        """
         literal = self._slots.without(expected)
         words = wording_of(literal, self._data)
         if self._choices_differ(expected, actual):
             return "The line shows the wrong result."
-        if not self._are_near(literal, actual) and _numbers_differ(literal, actual, bool(words)):
+        if lacks_only_spaces(literal, actual):
+            return ""
+        is_own_text = is_preamble and _are_unlike(words, wording_of(actual, self._data))
+        is_excused = is_own_text or self._are_near(literal, actual)
+        if not is_excused and _numbers_differ(literal, actual, has_words=bool(words)):
             return "A number in the line is wrong."
         for datum in self._data.findall(literal):
             if squashed(datum) not in squashed(actual) and _is_replaced(words, actual):
                 return f"The line should show '{datum}'."
         if words and self.other_message(actual, [expected]):
             return "This is the wrong message for what happened."
+        if self._answers.is_wrong(*(self._data.sub(" 0 ", e[:300]) for e in (literal, actual))):
+            return "The line shows the wrong result."
         return ""
 
     def _are_near(self, expected: str, actual: str) -> bool:
@@ -89,7 +103,7 @@ class Meanings:
         nearest_due = max((similarity(said, "".join(words)) for words in due), default=0.0)
         return any(
             likeness > nearest_due
-            and not any(_same_but_for_plurals(message, words) for words in due)
+            and not any(_differ_only_in_grammar(message, words) for words in due)
             for message, likeness in self._messages_like(said)
         )
 
@@ -112,6 +126,12 @@ class Meanings:
             and (self._slots.is_name(each) or self._lookalikes.setdefault(each, name) != name)
             for name, each in zip(wanted, got, strict=True)
         )
+
+
+def _are_unlike(first: Sequence[str], second: Sequence[str]) -> bool:
+    """Whether two lines both have words, and none in common."""
+    alike = any(similarity(one, other) > _RECOGNISABLE for one in first for other in second)
+    return bool(first and second) and not alike
 
 
 def _numbers_differ(expected: str, actual: str, has_words: bool) -> bool:
@@ -142,8 +162,5 @@ def _is_replaced(words: Sequence[str], actual: str) -> bool:
     return not forgot_to_format and len(said) > len(frame) + 1 and similarity(frame, said) > 0.6
 
 
-def _same_but_for_plurals(first: Sequence[str], second: Sequence[str]) -> bool:
-    return len(first) == len(second) and all(
-        one == other or (one[:2] == other[:2] and "s" in (one[-1], other[-1]))
-        for one, other in zip(first, second, strict=True)
-    )
+def _differ_only_in_grammar(first: Sequence[str], second: Sequence[str]) -> bool:
+    return len(first) == len(second) and all(map(same_but_for_grammar, first, second))
