@@ -14,6 +14,10 @@ from graders.spec import kinds
 from graders.text import shorten
 
 _MOST_MESSAGE_LINES = 12
+# As gcc and clang say that one is absent.
+_WINDOWS_HEADER = (
+    r"(?i)error: '?((?:windows|conio|direct|process|dos)\.h)(?:: No such file|' file not found)"
+)
 
 
 def build_failure(program: Program, places: Places) -> Observation | None:
@@ -52,6 +56,11 @@ def _compiler_finding(recording: Recording, language: str, places: Places) -> Fi
     if recording.ending.kind is ExitKind.CUT_SHORT:
         raise CannotGradeError("The build did not finish in time. Try again on a quieter machine.")
     message = plain(recording.exchanges[-1].output).strip()
+    if header := re.search(_WINDOWS_HEADER, message):
+        raise CannotGradeError(
+            f"The program includes {header[1]}, which only Windows has, so it cannot be built "
+            "here. Hand in a version without it, or grade it by hand."
+        )
     summary = f"The {language} program does not compile."
     if recording.ending.kind is not ExitKind.RAISED:
         summary = f"The {language} program's build went past its limits."
