@@ -16,13 +16,23 @@ The keys that all cases share, class runs, packages and every report format then
 
 from pathlib import Path
 
-from graders.checks import call, driver, free_dialogue, generated, piped, referee, suite, transcript
+from graders.checks import (
+    call,
+    driver,
+    free_dialogue,
+    generated,
+    piped,
+    referee,
+    session,
+    suite,
+    transcript,
+)
 from graders.spec.load import read_spec
 from graders.spec.model import Spec
 
 # A case is of the first kind that it has a mark of, so those that build on others come first.
 _PROGRAM_KINDS = (piped.KIND, referee.KIND, free_dialogue.KIND, transcript.KIND)
-PLAIN_KINDS = (driver.kind_over(_PROGRAM_KINDS), call.KIND, *_PROGRAM_KINDS)
+PLAIN_KINDS = (driver.kind_over(_PROGRAM_KINDS), session.KIND, call.KIND, *_PROGRAM_KINDS)
 # A generated case is made of examples, each of which is of a plain kind.
 KINDS = (suite.KIND, generated.kind_over(PLAIN_KINDS), *PLAIN_KINDS)
 
