@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import site
 import sys
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
@@ -10,10 +11,12 @@ from functools import cache
 from pathlib import Path
 
 from graders import __version__
+from graders.errors import CannotGradeError
 from graders.intake.junk import is_junk
 from graders.intake.upload import Upload
+from graders.run.tools import find_tools
 from graders.sandbox import disabled_features
-from graders.spec.model import MEGABYTE, Rubric, Spec
+from graders.spec.model import MEGABYTE, Rubric, Spec, Toolchain
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 _OBSERVING = (
@@ -75,6 +78,40 @@ def run_fingerprint(spec: Spec, leave_out: Collection[Path], *options: object) -
         _spelled((observed, options, sys.version_info[:2], disabled_features())),
         *(part for path in paths for part in _files(path, others)),
     )
+
+
+class Machine:
+    """What is installed here. Another Python, compiler or package may give another result."""
+
+    def __init__(self, spec: Spec) -> None:
+        self._toolchains = spec.toolchains
+        self._known: dict[str, str] = {}
+
+    def fingerprint_for(self, upload: Upload) -> str:
+        """Only the languages that it may be in count, so a new Go runs no Python program again."""
+        fitting = [
+            each
+            for each in self._toolchains
+            if any(name.lower().endswith(each.suffixes) for name in upload.files)
+        ]
+        for each in fitting or self._toolchains:
+            if each.name not in self._known:
+                self._known[each.name] = digest(*_installed(each))
+        return digest(*(self._known[each.name] for each in fitting or self._toolchains))
+
+
+def _installed(toolchain: Toolchain) -> Iterator[str]:
+    if toolchain.hosted:
+        yield sys.version
+        # A package's name and version are those of its `.dist-info` folder.
+        for folder in (*site.getsitepackages(), site.getusersitepackages()):
+            with suppress(OSError):
+                yield from sorted(set(os.listdir(folder)) - {"__pycache__"})
+        return
+    with suppress(CannotGradeError, OSError):
+        for name, path in sorted(find_tools(toolchain).paths.items()):
+            facts = os.stat(path)
+            yield f"{name} {os.path.realpath(path)} {facts.st_size} {facts.st_mtime_ns}"
 
 
 def _spelled(value: object) -> str:

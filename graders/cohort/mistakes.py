@@ -1,19 +1,30 @@
-"""What a class got wrong, grouped by sameness, and the cases that nearly everyone fails."""
+"""What a class got wrong, grouped by cause, and the cases that nearly everyone fails.
 
-from collections import Counter
-from collections.abc import Iterator
+Two findings are taken to have one cause if they fail the same cases with the same values, and the
+same sort of edit repairs both, or none is known for either.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from keyword import iskeyword
 
 from graders.cohort.importing.students import Student
 from graders.cohort.scoring import ScoredStudent
 from graders.report.overview import Mistake
-from graders.results import Finding, Outcome
+from graders.results import Finding, Outcome, Repair
 from graders.score.report import coded_findings
 from graders.spec import kinds
-from graders.text import listed, shorten
+from graders.text import counted, first_few, listed, shorten
 
 _NEARLY_ALL = 0.8
 _FEWEST_TO_TELL = 5
 _PRINTED = (kinds.WORDING, kinds.WRONG_OUTPUT, kinds.EXTRA_OUTPUT, kinds.SHIFTED_LABEL)
+# Their text is their cause, in whichever cases it shows.
+_MISTYPED = (kinds.WORDING, kinds.EXTRA_OUTPUT)
+_TOKEN = re.compile(r"\w+|[<>=!]=|\*\*|//|[-+*/]=|\S")
+_MOST_CASES_NAMED, _LONGEST_EDIT = 3, 3
 
 
 def as_mistake(finding: Finding, student: Student) -> Mistake:
@@ -34,11 +45,66 @@ def as_mistake(finding: Finding, student: Student) -> Mistake:
     )
 
 
+def _edit_in_words(repair: Repair) -> str:
+    """Names are each student's own, so only a change of operators or numbers is spelled out."""
+    before, after = _TOKEN.findall(repair.before), _TOKEN.findall(repair.after)
+    changes = [
+        (before[start:end], after[new_start:new_end])
+        for how, start, end, new_start, new_end in SequenceMatcher(
+            None, before, after
+        ).get_opcodes()
+        if how != "equal"
+    ]
+    told = f"One edit fixes it ({repair.kind})"
+    if len(changes) != 1:
+        return f"{told}."
+    old, new = changes[0]
+    has_names = any(each.isidentifier() and not iskeyword(each) for each in old + new)
+    if has_names or len(old + new) > 2 * _LONGEST_EDIT:
+        return f"{told}."
+    if old and new:
+        return f"{told}: `{' '.join(old)}` to `{' '.join(new)}`."
+    return f"{told}: {'add' if new else 'remove'} `{' '.join(old + new)}`."
+
+
+def _told_apart(mistakes: Sequence[Mistake]) -> list[Mistake]:
+    """Each row that would read as another does gains the words that tell it from that one."""
+    ways: Sequence[Callable[[Mistake, Sequence[Mistake]], str]] = (
+        _cases_in_words,
+        lambda row, alike: row.summary if len({each.summary for each in alike}) > 1 else "",
+        lambda row, alike: f"(Variant {alike.index(row) + 1} of {len(alike)}.)",
+    )
+    rows = list(mistakes)
+    for way in ways:
+        groups: dict[tuple[str, bool, str], list[Mistake]] = defaultdict(list)
+        for row in rows:
+            groups[row.code, row.proposed, row.headline].append(row)
+        rows = [
+            row._replace(variant=f"{row.variant} {way(row, alike)}".strip()) if alike[1:] else row
+            for alike in groups.values()
+            for row in alike
+        ]
+    return rows
+
+
+def _cases_in_words(row: Mistake, alike: Iterable[Mistake]) -> str:
+    failed = [set(each.cases) for each in alike]
+    if all(each == failed[0] for each in failed):
+        return ""
+    shared = set.intersection(*failed)
+    own = [f"'{shorten(name, 40)}'" for name in row.cases if name not in shared]
+    count = counted(len(row.cases), "case")
+    if not own:
+        return f"It fails only {count}."
+    return f"It fails {count}, with {first_few(own, _MOST_CASES_NAMED)}."
+
+
 class Tally:
     """Counts a class's mistakes and failed cases, one student at a time."""
 
     def __init__(self) -> None:
-        self._students: dict[Mistake, dict[str, None]] = {}
+        # For each cause, the first mistake that was seen to have it, and everyone who made it.
+        self._causes: dict[Mistake, tuple[Mistake, dict[str, None]]] = {}
         self._ran: Counter[str] = Counter()
         self._failed: Counter[str] = Counter()
         self._broken = self._graded = 0
@@ -46,8 +112,16 @@ class Tally:
     def add(self, scored: ScoredStudent) -> None:
         report = scored.report
         for finding, code, proposed in coded_findings(report):
-            mistake = as_mistake(finding, scored.student)._replace(code=code, proposed=proposed)
-            self._students.setdefault(mistake, {})[scored.student.key] = None
+            mistake = as_mistake(finding, scored.student)._replace(
+                code=code,
+                proposed=proposed,
+                call=finding.call or next(iter(finding.cases), ""),
+                cases=tuple(sorted(finding.cases)),
+                edit=_edit_in_words(finding.repair) if finding.repair else "",
+            )
+            is_typo = finding.kind in _MISTYPED and finding.actual is not None
+            cause = mistake._replace(call="", cases=(), edit="") if is_typo else mistake
+            self._causes.setdefault(cause, (mistake, {}))[1][scored.student.key] = None
         required = [case for case in report.cases if not case.extra]
         self._ran.update(
             case.name for case in required if case.outcome in (Outcome.PASSED, Outcome.FAILED)
@@ -57,8 +131,9 @@ class Tally:
         self._broken += bool(required) and all(case.blocked for case in required)
 
     def mistakes(self) -> tuple[Mistake, ...]:
-        found = (each._replace(students=tuple(keys)) for each, keys in self._students.items())
-        return tuple(sorted(found, key=lambda each: (-len(each.students), each.code, each.summary)))
+        found = [each._replace(students=tuple(keys)) for each, keys in self._causes.values()]
+        rows = _told_apart(sorted(found, key=lambda each: -len(each.students)))
+        return tuple(sorted(rows, key=lambda each: (-len(each.students), each.code, each.headline)))
 
     def warnings(self) -> Iterator[str]:
         suspects: dict[tuple[int, int], list[str]] = {}

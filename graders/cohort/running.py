@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from graders.cohort.fingerprints import content_of, digest
+from graders.cohort.fingerprints import Machine, content_of, digest
 from graders.cohort.importing.handin import read_handin
 from graders.cohort.importing.platforms import ClassDownload
 from graders.cohort.importing.students import Student
@@ -61,6 +61,7 @@ class ClassRunner:
         """`fingerprint` is that of the spec, the options and the grader."""
         self.intake, self.setup, self.fingerprint, self.store = intake, setup, fingerprint, store
         self._handins = {handin.label: handin for handin in intake.handins}
+        self._machine = Machine(setup.spec)
         self.warnings: list[str] = []
 
     def identified(self, student: Student, keep_sources: bool) -> Student:
@@ -133,7 +134,8 @@ class ClassRunner:
         try:
             upload = read_handin(self.intake.download, handin, self.setup.spec.signature.submit)
             content = content_of(upload)
-            parts = [part for pair in upload.files.items() for part in pair] + [*upload.notes]
+            parts = [part for pair in upload.files.items() for part in pair]
+            parts += [*upload.notes, self._machine.fingerprint_for(upload)]
         except Exception as error:  # Whatever one upload does to a library, the others go on.
             known = isinstance(error, UsageError)
             upload = str(error) if known else f"It cannot be read ({error!r}). Ask for it again."

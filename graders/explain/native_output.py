@@ -15,6 +15,8 @@ from graders.run.native_trace import Deed, Event, Trace
 _CONVERSION = re.compile(r"%[-+ #0]*\d*(?:\.\d+)?[hlLjzt]*[a-zA-Z]")
 _LITERAL = re.compile(r""""((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])+)'""")
 _ESCAPES = {"n": "\n", "t": "\t", "0": "\0"}
+_SPACES = {" ": "a space", "\t": "a tab", "\n": "a line break"}
+_CONSTANT = re.compile(r"(?<![-+*/%])=\s*-?[\d.]+\s*(,|$)")
 _NUMBER = re.compile(r"-?\d+(?:\.(\d+))?")
 # Stands for the line break that a terminal shows when a line is typed.
 _TYPED = Event(Deed.INPUT, 0, b"\n", ())
@@ -199,7 +201,7 @@ def printing_clue(lab: Laboratory, spot: Spot) -> Clue | None:
     if not spot.event.frames:
         return None
     frame, statement = spot.event.frames[0], _statement(lab, spot)
-    if statement and (value := _value_at(statement, spot)):
+    if statement and not _is_early(spot) and (value := _value_at(statement, spot)):
         note, hint = _of_a_value(value, spot)
         related = () if hint else _origins(lab, spot, statement, value)
         return Clue(lab.noted(frame, note), hint, related)
@@ -224,7 +226,17 @@ def _of_text(spot: Spot) -> str:
         return f"This prints {text} where the line should end."
     if not spot.found.strip():
         return f"This ends the line before {quoted(spot.wanted)} is printed."
-    return f"This prints {text}, and the first difference is in that."
+    if _is_early(spot):
+        return f"This prints {text} where {_SPACES[spot.wanted[0]]} should come first."
+    if len(spot.event.text) == 1:
+        return f"This prints {text} where {quoted(spot.wanted[0])} is expected."
+    return "This prints the part that differs."
+
+
+def _is_early(spot: Spot) -> bool:
+    """Whether only white space is lacking before this print."""
+    lacks_space = (spot.wanted or "")[:1] in _SPACES and not spot.found[:1].isspace()
+    return lacks_space and not spot.offset
 
 
 def _for_fixed_text(lab: Laboratory, spot: Spot, statement: Statement) -> str:
@@ -284,20 +296,18 @@ def _origins(
     lab: Laboratory, spot: Spot, statement: Statement, value: _Value
 ) -> tuple[Place | None, ...]:
     """Where a plain variable got its value, if only a few lines can have given it one."""
-    if not spot.wanted or not value.conversion or value.conversion == "%c":
+    is_text = value.conversion == "%s" or "puts" in statement.code
+    if not is_text and (not spot.wanted or value.conversion in ("", "%c")):
         return _deciders(lab, spot, statement)
     name = value.expression
     setters = [
         each
-        for each in (statement.body().walk() if name.isidentifier() else ())
-        if each.keyword != "{" and each.changes(name) and may_have_run(each, spot.trace)
+        for each in (lab.source.setters(name, statement) if name.isidentifier() else ())
+        if may_have_run(each, spot.trace) and not (_CONSTANT.search(each.code) and not each.keyword)
     ]
-    computed = [
-        e for e in setters if not (re.search(r"=\s*-?[\d.]+\s*(,|$)", e.code) and not e.keyword)
-    ]
-    if not 0 < len(computed) <= 2:
+    if not 0 < len(setters) <= 2:
         return _decider(lab, statement)
-    return tuple(lab.noted(each.frame, f"`{name}` gets a value here.") for each in computed)
+    return tuple(lab.noted(each.frame, f"`{name}` gets its value here.") for each in setters)
 
 
 def _decider(

@@ -121,6 +121,26 @@ class Source:
         ]
         return loops[-1] if loops else None
 
+    def setters(self, name: str, user: Statement) -> list[Statement]:
+        """Those that may give a variable its value. Of an array, those of the last to fill it."""
+        own = [each for each in user.body().walk() if each.keyword != "{"]
+        for each in reversed(own[: own.index(user)] if user in own else ()):
+            if each.changes(name):
+                break
+            if inside := self._setters_through(name, each):
+                return inside
+        return [each for each in own if each.changes(name)]
+
+    def _setters_through(self, name: str, caller: Statement) -> list[Statement]:
+        call = re.search(rf"(\w+)\s*\(((?:[^(),]*,)*)\s*{name}\s*[,)]", caller.code)
+        for function in self.statements() if call else ():
+            assert call
+            head = function.keyword == "{" and re.search(rf"\b{call[1]}\s*\((.*)\)", function.code)
+            parameter = "".join(head[1].split(",")[call[2].count(",") :][:1]) if head else ""
+            if array := re.search(r"\*\s*(\w+)|(\w+)\s*\[", parameter):
+                return [each for each in function.walk() if each.changes(array[1] or array[2])]
+        return []
+
     def mentions(self, pattern: str) -> bool:
         return any(re.search(pattern, each.code) for each in self.statements())
 

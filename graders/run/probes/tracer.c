@@ -20,7 +20,9 @@ static unsigned long steps, most_steps = -1, steps_a_byte;
 static unsigned long *last_run;
 static long events;
 static FILE *our_input;
-static char input[4096];
+static int is_terminal;
+static char input[4096], output[4096];
+static size_t held;
 static long input_start, input_end, delivered;
 
 /* How many bytes of the input the program has taken, less one that it has put back. */
@@ -47,11 +49,22 @@ void __sanitizer_cov_trace_pc(void) {
     if (steps > most_steps) stop(0);
 }
 
+/* A flood would take a system call for each character, so what is no longer recorded is gathered. */
+static void write_held_output(void) {
+    if (held) syscall(SYS_write, 1, output, held);
+    held = 0;
+}
+
 static ssize_t on_write(void *cookie, const char *text, size_t size) {
     if (++events <= MOST_EVENTS) record_here("print", size, text, size);
     if (events == MOST_EVENTS) record("full", 0, "", 0, NULL, 0);
     steps += size * steps_a_byte;
-    return syscall(SYS_write, 1, text, size);
+    if (events <= MOST_EVENTS || is_terminal || size > sizeof output - held) {
+        write_held_output();
+        return syscall(SYS_write, 1, text, size);
+    }
+    for (size_t i = 0; i < size; i++) output[held++] = text[i];
+    return size;
 }
 
 static ssize_t on_read(void *cookie, char *text, size_t size) {
@@ -109,6 +122,7 @@ static unsigned long setting(const char *name) { return strtoul(getenv(name), NU
 __attribute__((constructor(101))) static void start(void) {
     open_log();
     last_run = reserve((__etext - __executable_start) * sizeof *last_run);
+    is_terminal = isatty(1);
     stdin = our_input = stream(0, "r");
     stdout = stream(1, "w");
     __sanitizer_set_death_callback(record_blocks);
@@ -122,6 +136,7 @@ __attribute__((constructor(101))) static void start(void) {
 }
 
 __attribute__((destructor(101))) static void finish(void) {
+    write_held_output();
     record("end", taken(), "", 0, NULL, 0);
     record_blocks();
 }
