@@ -55,6 +55,50 @@ PROJECTS = {
         "gcc",
         {"hw.c": C_MAIN.format('"sum.h"'), "include/sum.h": C_ADD},
     ),
+    "mains that are switched off, and a stale function that is only declared": (
+        "gcc",
+        {
+            "hw.c": C_MAIN.format('"all.h"'),
+            "all.h": C_HEADER + "void check(void);\n",
+            "adding.c": "int add(int a, int b) { return plus(a, b); }\n/*\nint main() {}\n*/",
+            "more.c": C_ADD.replace("add", "plus") + "#ifdef TEST\nint main() {}\n#endif",
+            "check.c": "void check(void) { broken }",
+        },
+    ),
+    "a file of variables, and a library's function that is defined again": (
+        "gcc",
+        {
+            "hw.c": C_MAIN.format('"all.h"\nint one() { return unit() + *"old"; }'),
+            "all.h": C_HEADER + '#include "b/two.h"\nextern int zero;\n',
+            "old.c": "broken",
+            "b/two.h": "",
+            "b/two.c": "int two() { return other(); }",
+            "globals.c": '#include "all.h"\nint zero = 0;',
+            "a/unit.c": "int unit() { return 1; }",
+            "b/utils.c": "int unit() { return 1; }\nint other() { return 0; }",
+            "sums.c": '#include "all.h"\n' + C_ADD.replace("a + b", "a + b + zero"),
+        },
+    ),
+    "classes that share a header, spelt in two ways": (
+        "g++",
+        {
+            "hw.cpp": C_MAIN.format('"Pets.h"'),
+            "pets.h": C_HEADER + "struct Cat { int n(); };\nstruct Dog { int n(); };",
+            "pets.cpp": '#include "pets.h"\nint add(int, int) { return Cat().n() + Dog().n(); }',
+            "cat.cpp": '#include "pets.h"\nint Cat::n() { return 1; }',
+            "dog.cpp": '#include "pets.h"\nint Dog::n() { return 2; }',
+        },
+    ),
+    "Java classes in lower case": (
+        "javac",
+        {
+            "hw.java": JAVA_MAIN.format("", 'String old = ""; old.trim(); ' + PRINT_SUM).replace(
+                "Sum", "sum"
+            ),
+            "sum.java": JAVA_ADD.format("").replace("Sum", "sum"),
+            "old.java": "class old { broken }",
+        },
+    ),
     "Java packages": (
         "javac",
         {
@@ -167,6 +211,19 @@ def test_an_error_is_placed_in_the_students_own_path(tmp_path, spec):
     main, _ = laid_out(tmp_path / "work", files)
     for given, file in ((tmp_path / "work", "include/sum.h"), (main, "../include/sum.h")):
         assert graders.grade(given, spec).findings[0].place[:2] == (file, 2)
+
+
+def test_a_header_may_lie_anywhere_in_an_upload_and_a_test_is_not_the_program(tmp_path, spec):
+    need_tool("gcc")
+    files = {
+        "app/run.c": C_MAIN.format('"sum.h"'),
+        "maths/sum.h": "#include <Types.h>\n" + C_HEADER,
+        "app/Types.h": "",
+        "maths/sum.c": C_ADD,
+        "tests/adding.c": "int main(void) { }",
+    }
+    laid_out(tmp_path / "work", files)
+    assert graders.grade(tmp_path / "work", spec).passed
 
 
 def test_a_named_file_takes_nothing_from_other_folders(tmp_path, spec):

@@ -8,12 +8,15 @@ from graders.errors import UsageError
 from graders.intake.names import expected_name, is_test, split_name
 from graders.intake.notebook import is_wanted_notebook
 from graders.intake.recognise import marker_count
-from graders.intake.sources import foreign_kind, refuse_foreign, text_of
+from graders.intake.sources import code_of, foreign_kind, refuse_foreign, text_of
 from graders.intake.upload import Upload
 from graders.spec.model import Spec, Toolchain
 from graders.text import listed
 
 _TESTING = r"(?i)assert|unittest|pytest|junit|[cg]test|doctest"
+_SWITCHED_OFF = (
+    r"(?ims)^[ \t]*#\s*(?:if\s+0\b|ifdef\s+\w*(?:test|debug|main)).*?^[ \t]*#\s*(?:el|endif)"
+)
 _NOT_PROGRAMS = ("__init__.py", "setup.py", "conftest.py", "gradlew", "mvnw", "configure")
 
 
@@ -47,7 +50,10 @@ def program_language(name: str, data: bytes, spec: Spec) -> Toolchain | None:
 
 def has_entry(text: str, toolchain: Toolchain) -> bool:
     """Whether the source is a program of its own, in a language that marks where one starts."""
-    return bool(toolchain.entry and re.search(toolchain.entry, text, re.MULTILINE))
+    if not (toolchain.entry and re.search(toolchain.entry, text, re.MULTILINE)):
+        return False
+    # A helper often keeps the main that tested it, switched off.
+    return bool(re.search(toolchain.entry, re.sub(_SWITCHED_OFF, "", code_of(text)), re.MULTILINE))
 
 
 def choose_program(upload: Upload, spec: Spec) -> tuple[str, Toolchain]:
@@ -108,6 +114,7 @@ def _likeliest(found: Mapping[str, Toolchain], files: Mapping[str, bytes], spec:
         lambda name: name not in tests and PurePosixPath(name).name not in _NOT_PROGRAMS,
         is_no_helper,
         lambda name: marker_count(files[name], spec.signature),
+        lambda name: not is_test(name),
         lambda name: name.count("/") == min(each.count("/") for each in candidates),
         lambda name: split_name(name)[0].strip("_").lower() == "main",
     ]

@@ -13,13 +13,13 @@ from graders.intake.choose import has_entry
 from graders.intake.junk import is_junk
 from graders.intake.names import is_test, original_stems, split_name
 from graders.intake.project import INCLUDE_FOLDERS, Project, package_of, relative
-from graders.intake.sources import foreign_kind, text_of
+from graders.intake.sources import code_of, foreign_kind, text_of
 from graders.intake.upload import MOST_FILES
 from graders.spec.model import Toolchain
 
 _QUOTED = re.compile(r"""(?=["']([^"'\n]{1,200})["'])""")
 _INCLUDE = r"""(?m)^[ \t]*#[ \t]*include[ \t]*(["<])([^">\n]+)"""
-_COMMENT_OR_STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|//.*|/\*[\s\S]*?\*/"""
+_PROTOTYPE = r"(?m)^\w[\w \t*]*\([^;{]*\)\s*;"
 
 
 class Dependency(NamedTuple):
@@ -60,12 +60,41 @@ class Dependencies:
         for name in also:
             self._take_required(name)
         # A file that is named is a surer match than one that has the right function.
-        for path in self._taken:
-            for dependency in self._by_definition(path):
-                self._follow([dependency])
+        self._take_definitions()
 
     def is_source(self, name: str) -> bool:
         return posixpath.splitext(name)[1] in self._suffixes
+
+    def _take_definitions(self) -> None:
+        named = len(self._taken)
+        for path in self._taken:
+            for dependency in self._by_definition(path):
+                self._follow([dependency])
+        if not self._toolchain.headers or not self._toolchain.defines:
+            return
+        # A linker takes from a library only what no other file has.
+        for path in self._taken[named:]:
+            own = self._defined_in(path)
+            others = (each for each in self._taken if each != path)
+            if own and f"/{path}" in self.found and any(own < self._defined_in(e) for e in others):
+                del self.found[f"/{path}"]
+        self._follow([Dependency("", each, each) for each in self._with_only_data()])
+
+    def _with_only_data(self) -> Iterator[str]:
+        """Files such as `globals.c`, which include one of the headers and define no function."""
+        headers = {posixpath.basename(path) for path in self._taken}
+        folders = {posixpath.dirname(path) for path in self._taken}
+        for path in self._project.searchable:
+            if (
+                posixpath.dirname(path) in folders
+                and split_name(path)[1] in self._toolchain.suffixes
+                and not (self._defined_in(path) or has_entry(self._text(path), self._toolchain))
+                and any(
+                    posixpath.basename(name) in headers
+                    for _, name in re.findall(_INCLUDE, self._text(path))
+                )
+            ):
+                yield path
 
     def _take_required(self, name: str) -> None:
         found = self._locate(name, self._project.homes() + self._folders_with(name))
@@ -120,6 +149,9 @@ class Dependencies:
                     modules.add(word.strip("./"))
         if self._toolchain.headers:
             yield from self._by_include(text, bases)
+        if self._toolchain.headers and self._toolchain.defines:  # A string there loads no code.
+            yield from self._by_path(sorted(p for p in paths if not self.is_source(p)), bases)
+            return
         yield from self._by_path(sorted(paths), bases)
         if self._toolchain.hosted:
             yield from self._by_python_import(sorted(modules - {""}), text, sorted(paths))
@@ -142,10 +174,7 @@ class Dependencies:
         """Each header, wherever `-I` could reach it, and the file that goes with it."""
         for bracket, written in re.findall(_INCLUDE, text):
             name = _as_path(written)
-            folders = self._folders_with(name)
-            if bracket == "<":  # Anywhere else, the student's own `time.h` is not what is meant.
-                folders = [f for f in folders if posixpath.basename(f).lower() in INCLUDE_FOLDERS]
-            header = name and self._locate(name, folders if bracket == "<" else bases + folders)
+            header = name and self._header(name, bases, is_quoted=bracket == '"')
             if not header:
                 continue
             if header.base != bases[0] and header.base not in self.include_folders:
@@ -154,10 +183,24 @@ class Dependencies:
             if posixpath.splitext(name)[1] in self._toolchain.headers:
                 yield from self._implementation(header)
 
-    def _folders_with(self, name: str) -> list[str]:
+    def _header(self, name: str, bases: list[str], is_quoted: bool) -> Dependency | None:
+        folders = self._folders_with(name)
+        if not is_quoted:
+            # Outside `include/`, the student's own `time.h` is not what is meant.
+            if re.fullmatch(r"(?:[a-z]+/)?[a-z_]+(?:\.h)?", name):
+                folders = [f for f in folders if posixpath.basename(f).lower() in INCLUDE_FOLDERS]
+            return self._locate(name, folders)
+        found = self._locate(name, bases + folders)
+        if found or any(path.name == name for path in self._toolchain.support):
+            return found
+        # Without it nothing builds, so it may as well come from outside the program's project.
+        return self._locate(name, self._folders_with(name, self._project.uploaded))
+
+    def _folders_with(self, name: str, among: Iterable[str] = ()) -> list[str]:
         """The folders from which `name` may lead to a file, the nearest first."""
         lower = posixpath.basename(name).lower()
-        alike = [p for p in self._project.searchable if posixpath.basename(p).lower() == lower]
+        paths = among or self._project.searchable
+        alike = [path for path in paths if posixpath.basename(path).lower() == lower]
         usual = [posixpath.join(self._project.folder, each) for each in INCLUDE_FOLDERS]
         return ["/".join(path.split("/")[: -1 - name.count("/")]) for path in alike] + usual
 
@@ -167,7 +210,10 @@ class Dependencies:
             name = split_name(header.name)[0] + suffix
             folders = [f for f in self._folders_with(name) if not is_test(f"{f}/{name}")]
             found = self._locate(name, [posixpath.dirname(header.saved), *folders])
-            if found and not has_entry(self._text(found.saved), self._toolchain):
+            # Its header may be included under two spellings, and it must be built only once.
+            if not found or found.saved in self._taken:
+                continue
+            if not has_entry(self._text(found.saved), self._toolchain):
                 yield found
 
     def _by_module(self, modules: list[str], bases: list[str]) -> Iterator[Dependency]:
@@ -226,8 +272,11 @@ class Dependencies:
         """Where a language needs no import: the files that define what this one uses."""
         if not self._toolchain.defines:
             return
-        code = re.sub(_COMMENT_OR_STRING, " ", self._text(path))
-        wanted = set(re.findall(r"\w+", code)) - self._defined_in(path)
+        code = code_of(self._text(path))
+        if split_name(path)[1] in self._toolchain.headers:  # To declare is not to use.
+            code = re.sub(_PROTOTYPE, "", code)
+        words = _class_names(code) if self._toolchain.classes else set(re.findall(r"\w+", code))
+        wanted = words - self._defined_in(path)
         near = self._near(path, code)
         # Only a language with headers or packages builds one program from several folders.
         spreads = self._toolchain.headers or self._toolchain.classes
@@ -248,7 +297,8 @@ class Dependencies:
 
     def _supplies(self, path: str, wanted: set[str], near: list[str]) -> bool:
         """Whether a file defines something that is wanted, and can be built with the others."""
-        offered = wanted & self._defined_in(path)
+        # `Dog::speak` is wanted where `Dog` is.
+        offered = {name for name in self._defined_in(path) if name.split("::")[-2:][0] in wanted}
         if not offered:
             return False
         text = self._text(path)
@@ -265,9 +315,20 @@ class Dependencies:
 
     def _defined_in(self, path: str) -> set[str]:
         if path not in self._definitions:
-            found = re.findall(self._toolchain.defines, self._text(path), re.MULTILINE)
+            found = re.findall(self._toolchain.defines, code_of(self._text(path)), re.MULTILINE)
             self._definitions[path] = set(found)
         return self._definitions[path]
+
+
+def _class_names(code: str) -> set[str]:
+    """The words that may name a class. Beginners write some in lower case, like a variable's."""
+    variables = set(re.findall(r"[\w>\]]\s+(\w+)\s*[=;,:)]", code))
+    return {
+        *re.findall(r"\b[A-Z]\w*", code),
+        *re.findall(r"\b(?:new|extends|implements|throws)\s+(\w+)", code),
+        *re.findall(r"\b(\w+)(?=(?:\[\])*\s+\w|>)", code),
+        *(set(re.findall(r"(?<![\w.])(\w+)\.", code)) - variables),
+    }
 
 
 def _as_path(literal: str) -> str:

@@ -85,6 +85,11 @@ class Project:
 
         return sorted(self.under(self.root), key=nearness, reverse=True)
 
+    @property
+    def uploaded(self) -> list[str]:
+        """All that was handed in, of which this project may be only a part."""
+        return [] if self._disk else list(self._files)
+
     def read(self, path: str) -> bytes:
         if not self._disk:
             return self._files[path]

@@ -41,6 +41,7 @@ _BY_START = (
 )
 # Text that starts with one of these is full of zero bytes, and is not binary for that.
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_COMMENT_OR_STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|//.*|/\*[\s\S]*?\*/"""
 _DECLARATION = r"\A((?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=][ \t]*)[-\w.]+"
 
 
@@ -101,6 +102,11 @@ def text_of(data: bytes) -> str:
     if len(data) > MOST_SOURCE_BYTES:
         return data[:MOST_SOURCE_BYTES].decode(errors="replace")
     return _decoded(data)[0]
+
+
+def code_of(text: str) -> str:
+    """Source in a language of C's family, without its comments and strings."""
+    return re.sub(_COMMENT_OR_STRING, " ", text)
 
 
 @lru_cache(maxsize=128)

@@ -17,13 +17,16 @@ from graders.spec.parsing import read_yaml
 
 
 def python_packages(spec: Spec) -> list[str]:
-    return list(spec.needs.packages)
+    """The spec's `requires`, and what its cases need, such as pytest."""
+    of_cases = (name for case in spec.cases for name in case.check.python_packages())
+    return list(dict.fromkeys((*spec.needs.packages, *of_cases)))
 
 
 def system_packages(spec: Spec) -> list[str]:
     """The packages of Debian's or Ubuntu's that hold the spec's languages."""
     names = (name for each in expected_toolchains(spec) for name in _packages_of(each))
-    return list(dict.fromkeys(names))
+    of_cases = (name for case in spec.cases for name in case.check.system_packages())
+    return list(dict.fromkeys((*names, *of_cases)))
 
 
 def expected_toolchains(spec: Spec) -> list[Toolchain]:

@@ -30,6 +30,11 @@ def student_package(spec: Spec) -> Files:
             f"Every required case of {spec.name} is hidden, so students could check nothing. "
             "Remove `hidden:` from one."
         )
+    if mixed := next((case for case in visible if case.check.has_hidden_parts), None):
+        raise UsageError(
+            f"{mixed.check.course_source} hides some of its tests, but students would get the "
+            "whole file. Move those to a file of their own, in a case with `hidden: true`."
+        )
     withheld = case_files(spec, spec.cases) - case_files(spec, visible)
     files = laid_out(spec, declared_files(spec, visible))
     if leaked := sorted(laid_out(spec, withheld).keys() & files.keys()):

@@ -35,7 +35,7 @@ c++:
   run: '{program}'
   entry: '^[\w \t]*\bmain\s*\('
   imports: '^\s*#\s*include\s*".*'
-  defines: '^(?!static)\w[\w \t*&<>:,]*?\b(\w+)\s*\([^;{]*\)[\w\s]*\{'
+  defines: '^(?!static)\w[\w \t*&<>:,]*?\b(\w+(?:::~?\w+)*)\s*\([^;{]*\)[\w\s]*\{'
   uncaught: 'error while loading shared libraries'
 
 java:
@@ -53,7 +53,7 @@ java:
     {java} -Xmx128m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData
     -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -cp {build} {class}
   entry: '\bvoid\s+main\s*\('
-  defines: '\b(?:class|interface|enum|record)\s+([A-Z]\w*)'
+  defines: '\b(?:class|interface|enum|record)\s+(\w+)'
   classes: true
   least: {cpu: 2 s}
   uncaught: 'Exception in thread "|^Error: (Could not|Main method|Unable to|LinkageError)|^Error occurred'
