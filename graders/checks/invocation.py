@@ -104,7 +104,7 @@ class Invocation:
         names = [f"{each.name}()" for each in self.stand_ins if not each.runs_original]
         if not names or recording.stand_in_used:
             return verdict
-        hint = f"The program never called {listed(names, 'or')}, whose result this case fixes."
+        hint = f"The program never called {listed(names, 'or')}. This case relies on that call."
         return verdict._replace(
             observations=tuple(
                 each.amended(hint=hint) if each.kind in _RESULTS else each

@@ -21,6 +21,9 @@ _KEEP_THE_PRINT = (
     "Other lines need this print, so keep it. Check where its loop starts and stops, or the "
     "condition around it."
 )
+_FIND_THE_PRINT = (
+    "Find what prints this line. Remove that if it is for debugging, or else check when it runs."
+)
 
 
 class Expectation(NamedTuple):
@@ -112,6 +115,8 @@ class DialogueJudge:
                 more = sum(e.kind == each.kind and e.shape == each.shape for e in differences) > 1
                 summary = f"A line like this is printed {'too' if more else 'once too'} often."
                 finding = finding._replace(summary=summary, hint=_KEEP_THE_PRINT)
+            elif each.kind == kinds.EXTRA_OUTPUT and not finding.place:
+                finding = finding._replace(hint=_FIND_THE_PRINT)
             is_doubtful = each.kind == kinds.OMITTED_OUTPUT and is_silent
             tentative = is_doubtful or each.kind == kinds.SHIFTED_LABEL
             yield Observation(finding, Symptom.LINE_DIFFERS, cause=cause, tentative=tentative)

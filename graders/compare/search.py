@@ -6,20 +6,25 @@ and is found only as whole lines, one after another.
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
+from graders.compare.align import similarity
 from graders.compare.excerpts import excerpt, up_to_step
 from graders.compare.lines import Slots, composed, split_lines
 from graders.compare.observation import Observation, Symptom
 from graders.compare.places import Places
 from graders.compare.wording import explain_wording
 from graders.results import Finding, Row
-from graders.sandbox.recording import Exchange
+from graders.sandbox.recording import Exchange, Frame
 from graders.spec import kinds
 from graders.spec.model import Comparison, Placeholder
 from graders.text import shorten
 
 _LINES_SHOWN = 14
+_LONGEST_LINE = 2000
+# Enough to set two lines side by side. It never decides a verdict.
+_ALIKE = 0.7
 
 
 class Search(NamedTuple):
@@ -41,6 +46,21 @@ class _Hit(NamedTuple):
     start: _Position
     end: _Position
 
+    @property
+    def lines(self) -> range:
+        return range(self.start.line, max(self.end.line, self.start.line + 1))
+
+
+class _Miss(NamedTuple):
+    """What there is in place of a text."""
+
+    # A sentence, if anything can be said, and the lines that it is about.
+    reason: str
+    lines: Sequence[int] = ()
+    kind: str = kinds.WRONG_OUTPUT
+    # Whether those lines may be shown as an attempt at the text.
+    is_paired: bool = True
+
 
 class _Output:
     """What was printed between two typed lines."""
@@ -51,6 +71,10 @@ class _Output:
         self.lines = split_lines(exchange.output, ignore, prompted=waits)
         if waits and ignore.prompts:
             self.lines.pop()
+        # How many lines there are, but for an empty prompt.
+        self.answer_end = len(self.lines) - (waits and self.lines[-1:] == [""])
+        finished = self.lines[:-1] if waits and not ignore.prompts else self.lines
+        self._said = [index for index, line in enumerate(finished) if line.strip()]
 
     def find(self, text: str, after: _Position = _TOP) -> _Hit | None:
         if "\n" in text:
@@ -75,6 +99,21 @@ class _Output:
 
     def _counts(self, line: str) -> bool:
         return bool(line.strip()) or not self._ignore.blank_lines
+
+    def meant_for(self, wanted: Sequence[str]) -> Sequence[int]:
+        """The lines that are plainly the program's attempt at these, if any are."""
+        if wanted[1:]:
+            start = self._said[0] if self._said else 0
+            is_as_long = self._said and self._said[-1] + 1 - start == len(wanted)
+            return range(start, start + len(wanted)) if is_as_long else ()
+        last = self._said[-_LINES_SHOWN:]
+        best = max(((similarity(wanted[0], self.lines[n]), n) for n in last), default=(0, 0))
+        return [best[1]] if best[0] > _ALIKE else ()
+
+    def only_origin(self) -> Frame | None:
+        """The one line of source that printed all of this, prompts aside."""
+        origins = {self.origins.get(index) for index in self._said}
+        return origins.pop() if len(origins) == 1 else None
 
     def text_of(self, hit: _Hit) -> str:
         if hit.start.line == hit.end.line:
@@ -116,12 +155,12 @@ class Searcher:
             texts = [each for text in texts for each in self._apart(text)]
         # Where the search goes on: for all texts or, if their order is free, for each.
         reached: dict[str, _Position] = {}
-        for text in texts:
+        for index, text in enumerate(texts):
             key = text if self._ignore.order else ""
             if hit := output.find(text, reached.get(key, _TOP)):
                 reached[key] = hit.end
             else:
-                yield self._absence(text, texts, output, rows, places)
+                yield self._absence(text, texts[:index], rows, places)
                 return
 
     def _apart(self, text: str) -> list[str]:
@@ -130,61 +169,67 @@ class Searcher:
         return [f"{line}\n" for line in lines_of(text, self._ignore) if line.strip()]
 
     def _absence(
-        self, text: str, texts: Sequence[str], output: _Output, rows: Sequence[Row], places: Places
+        self, text: str, before: Sequence[str], rows: Sequence[Row], places: Places
     ) -> Observation:
-        wanted = self._slots.shown("\n".join(lines_of(text, self._ignore)))
-        kind, why, line = self._why_absent(text, wanted, texts.count(text) > 1, output)
-        if line is None and len(said := [i for i, t in enumerate(output.lines) if t.strip()]) == 1:
-            line = said[0]
-        place = places.at(output.origins.get(line)) if line is not None else None
+        """`before` are the texts that were found first."""
+        output = self._output(-1)
+        wanted = [self._slots.shown(line) for line in lines_of(text, self._ignore)]
+        miss = self._miss(text, "\n".join(wanted), output, is_repeated=text in before)
+        meant = miss.lines or output.meant_for(wanted)
+        place = places.at(output.origins.get(meant[0]) if meant else output.only_origin())
         subject = "After the last input, the program" if self._exchanges[1:] else "The program"
-        what = "these lines" if "\n" in wanted else _quoted(wanted)
-        if "\n" in text and "\n" not in wanted:
-            what += " as a line of its own"
-        absent = [Row(each, None, differs=True) for each in wanted.split("\n")]
-        printed = [Row(row.actual, row.actual, row.typed) for row in rows if row.actual is not None]
-        if printed and not printed[-1].actual and printed[-1].typed is None:
-            printed.pop()
-        marked = range(len(printed), len(printed) + len(absent))
+        what = "these lines" if wanted[1:] else _quoted(wanted[0])
         finding = Finding(
-            kind=kind,
-            summary=f"{subject} should show {what}. {why}".strip(),
+            kind=miss.kind,
+            summary=f"{subject} should show {what}. {miss.reason}".strip(),
             place=place,
-            dialogue=excerpt([*printed, *absent], marked, _LINES_SHOWN),
-            expected=shorten(wanted),
+            dialogue=self._evidence(rows, output, wanted, meant if miss.is_paired else ()),
+            expected=shorten("\n".join(wanted)),
         )
-        words = " ".join(re.findall(r"[^\W\d]+", text))
-        cause = f"{place.file}:{place.line}" if place else f"shows {words}"
+        # Without a line to go by, a result is known by the text before it, or else by its words.
+        words = re.findall(r"[^\W\d]+", before[-1] if before else text)
+        cause = f"{place.file}:{place.line}" if place else f"shows {words if words[1:] else ''}"
         return Observation(finding, Symptom.LINE_DIFFERS, cause=cause)
 
-    def _why_absent(
-        self, text: str, wanted: str, is_repeated: bool, output: _Output
-    ) -> tuple[str, str, int | None]:
-        """The finding's kind, a sentence on what is there instead, and the line that has that."""
+    def _evidence(
+        self, rows: Sequence[Row], output: _Output, wanted: Sequence[str], meant: Sequence[int]
+    ) -> tuple[Row, ...]:
+        """The dialogue, with what is wanted beside the lines that are like it, or else after it."""
+        answered = max((n + 1 for n, row in enumerate(rows) if row.typed is not None), default=0)
+        shown = [Row(row.actual, row.actual, row.typed) for row in rows[:answered]]
+        lines = [output.lines[index] for index in meant]
+        if lines and similarity("\n".join(wanted), "\n".join(lines)) > _ALIKE:
+            shown += [Row(line, line) for line in output.lines[: meant[0]]]
+            pairs = zip_longest(wanted, lines)
+            marked = [Row(want, line, differs=want != line) for want, line in pairs]
+        else:
+            shown += [Row(line, line) for line in output.lines[: output.answer_end]]
+            marked = [Row(line, None, differs=True) for line in wanted]
+        first = len(shown) + next((n for n, row in enumerate(marked) if row.differs), 0)
+        return excerpt([*shown, *marked], range(first, len(shown) + len(marked)), _LINES_SHOWN)
+
+    def _miss(self, text: str, wanted: str, output: _Output, is_repeated: bool) -> _Miss:
         if hit := self._output(-1, self._ignore).find(text):
-            why = "It does, but too few times." if is_repeated else "It does, but too early."
-            if self._slots.occur_in(text) and not output.find(text):
-                why = f"It shows {_quoted(output.text_of(hit))}."
-            return kinds.WRONG_OUTPUT, why, hit.start.line
+            if not output.find(text):  # A placeholder has taken another value before.
+                return _Miss(f"It shows {_quoted(output.text_of(hit))}.", hit.lines)
+            reason = "It does, but too few times." if is_repeated else "It does, but too early."
+            return _Miss(reason, hit.lines, is_paired=False)
         # In a drawing, spaces are the result.
         has_words = any(map(str.isalnum, wanted))
         loosely = self._ignore._replace(case=True, spacing=has_words, blank_lines=has_words)
         if hit := self._output(-1, loosely).find(text):
-            return kinds.WORDING, explain_wording(wanted, output.text_of(hit)), hit.start.line
-        if "\n" not in text:
-            for index, line in enumerate(output.lines):
-                start = line.find(wanted, 0, 2000)
-                if start >= 0:
-                    before, after = line[:start], line[start + len(wanted) :]
-                    whole = (
-                        re.split(r"[^\w.-]", before)[-1] + wanted + re.split(r"[^\w.]", after)[0]
-                    )
-                    why = f"As part of {_quoted(whole.rstrip('.'))} it does not count."
-                    return kinds.WRONG_OUTPUT, why, index
+            return _Miss(explain_wording(wanted, output.text_of(hit)), hit.lines, kinds.WORDING)
+        for index, line in enumerate(output.lines):
+            before, found, after = line[:_LONGEST_LINE].partition(wanted)
+            if found and "\n" in text:
+                return _Miss("That must be a whole line.", [index])
+            if found:
+                whole = re.split(r"[^\w.-]", before)[-1] + found + re.split(r"[^\w.]", after)[0]
+                return _Miss(f"As part of {_quoted(whole.rstrip('.'))} it does not count.", [index])
         steps = range(len(self._exchanges) - 1)
         if any(self._output(step, self._ignore).find(text) for step in steps):
-            return kinds.WRONG_OUTPUT, "It shows that only before then.", None
-        return kinds.WRONG_OUTPUT, "", None
+            return _Miss("It shows that only before then.")
+        return _Miss("" if any(map(str.strip, output.lines)) else "It shows nothing.")
 
     def forbidden(
         self, texts: Sequence[str], rows: Sequence[Row], places: Places

@@ -135,7 +135,7 @@ class StepJudge:
         """The fault, after the steps that led to it."""
         before = excerpt(rows, range(len(rows), len(rows)), _ROWS_SHOWN)
         first, *more = step.source.rstrip("\n").split("\n")
-        method = next(iter(re.findall(r"\.(\w+)\(", first)[::-1]), "")
+        method = next(reversed(re.findall(r"\.(\w+)(?:\(|$)", first)), "")
         return fault._replace(cause=fault.cause or f"{first} {fault.finding.summary}").amended(
             dialogue=(*before, *fault.finding.dialogue),
             call=shorten(first + (" ..." if more else "")),
