@@ -48,6 +48,9 @@ attempt("remove", lambda: os.remove({canary!r}))
 attempt("tcp", lambda: socket.create_connection(("127.0.0.1", {tcp}), 1))
 attempt("udp", udp)
 attempt("unix", unix_pair)
+attempt("unix-stream", lambda: socket.socket(socket.AF_UNIX).connect({stream!r}))
+attempt("unix-abstract", lambda: socket.socket(socket.AF_UNIX).connect("\\0" + {stream!r}))
+attempt("shared-memory", lambda: open({shared!r}).read())
 attempt("signal", lambda: os.kill({bystander}, signal.SIGTERM))
 attempt("signal-parent", lambda: os.kill(os.getppid(), 0))
 attempt("limit", lambda: resource.prlimit({bystander}, resource.RLIMIT_NOFILE, (9, 9)))
@@ -178,12 +181,21 @@ def test_student_code_reaches_nothing_outside(yard, who, stage):
         socket.create_server(("127.0.0.1", 0)) as tcp,
         socket.socket(type=socket.SOCK_DGRAM) as udp,
         socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as unix,
+        socket.socket(socket.AF_UNIX) as stream,
+        socket.socket(socket.AF_UNIX) as abstract,
+        tempfile.NamedTemporaryFile(prefix="canary-", dir="/dev/shm") as shared,
         grader.start("sleep", "100") as bystander,
     ):
         try:
             udp.bind(("127.0.0.1", 0))
             unix.bind(str(yard / "listener"))
             (yard / "listener").chmod(0o777)
+            stream.bind(str(yard / "stream"))
+            abstract.bind(f"\0{yard / 'stream'}")
+            for listener in (stream, abstract):
+                listener.listen()
+            (yard / "stream").chmod(0o777)
+            os.chmod(shared.name, 0o666)
             probe = PROBE.format(
                 secrets={name: str(path) for name, path in secrets.items()},
                 canary=str(canary),
@@ -191,6 +203,8 @@ def test_student_code_reaches_nothing_outside(yard, who, stage):
                 tcp=tcp.getsockname()[1],
                 udp=udp.getsockname()[1],
                 unix=str(yard / "listener"),
+                stream=str(yard / "stream"),
+                shared=shared.name,
                 bystander=bystander.pid,
                 status=0,
             )
@@ -204,13 +218,13 @@ def test_student_code_reaches_nothing_outside(yard, who, stage):
             assert bystander.poll() is None
         finally:
             bystander.kill()
-        for listener in (tcp, udp, unix):
+        for listener in (tcp, udp, unix, stream, abstract):
             listener.setblocking(False)
             with pytest.raises(BlockingIOError):
-                listener.accept() if listener is tcp else listener.recv(1)
+                listener.recv(1) if listener in (udp, unix) else listener.accept()
 
     said = dict(row["actual"].split() for row in report["cases"][0]["dialogue"] if row["actual"])
-    assert len(said) == 22
+    assert len(said) == 25
     assert [name for name, result in said.items() if result == "done"] == ["own-file", "helper"]
     assert canary.read_text() == "canary"
     assert (canary.stat().st_mode, canary.stat().st_mtime) == (before.st_mode, before.st_mtime)

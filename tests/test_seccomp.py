@@ -36,17 +36,22 @@ def answer(program, audit, call, *arguments):
 def test_every_call_gets_the_answer_of_its_table(monkeypatch, machine, guarded):
     monkeypatch.setattr(os, "uname", lambda: SimpleNamespace(machine=machine))
     monkeypatch.setattr(seccomp, "prepared_prctl", lambda *_: lambda: 0)
-    call_filter = seccomp.Filter(guarded, guarded)
+    call_filter = seccomp.Filter(guarded, guarded, guarded)
     call_filter.enforce()
     program = call_filter._program.raw
     audit, column = seccomp._PROCESSORS[machine]
     on_others = [*seccomp._ON_ITSELF_ONLY.values(), *list(seccomp._SIGNALS.values()) * guarded]
-    old_kernels = [seccomp._TRUNCATE, seccomp._PIDFD_SEND_SIGNAL] * guarded
+    old_kernels = [
+        seccomp._TRUNCATE,
+        seccomp._PIDFD_SEND_SIGNAL,
+        seccomp._CONNECT,
+        seccomp._BIND,
+    ] * guarded
     expected = {
         call[column]: error
         for calls, error in (
             ([*seccomp._REFUSED.values(), *on_others, *old_kernels], errno.EPERM),
-            ([seccomp._SOCKETPAIR], errno.EPERM),
+            ([seccomp._SOCKET, seccomp._SOCKETPAIR], errno.EPERM),
             (seccomp._UNSUPPORTED.values(), errno.ENOSYS),
             ([seccomp._FALLOCATE], errno.EOPNOTSUPP),
             (seccomp._IGNORED.values(), 0),
@@ -61,6 +66,9 @@ def test_every_call_gets_the_answer_of_its_table(monkeypatch, machine, guarded):
     for call in seccomp._SIGNALS.values():
         assert answer(program, audit, call[column], -os.getpid()) == ALLOWED
     assert answer(program, audit, seccomp._SOCKETPAIR[column], 1, 1) == ALLOWED
+    for family, kind in [(1, 1), (1, 2), (2, 1), (10, 1)]:  # Only the first is a Unix stream.
+        is_allowed = answer(program, audit, seccomp._SOCKET[column], family, kind) == ALLOWED
+        assert is_allowed == ((family, kind) == (1, 1) and not guarded)
     assert answer(program, audit, seccomp._IOCTL[column], 0, 0x5412) == errno.EPERM
     assert answer(program, audit, seccomp._FCNTL[column], 0, 8) == errno.EPERM
     assert answer(program, audit + 1, 0) == errno.ENOSYS

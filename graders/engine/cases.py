@@ -8,7 +8,8 @@ could change the score.
 import time
 from collections.abc import Callable, Sequence
 
-from graders.checks.base import Context, RunnableCheck, Subject, Verdict
+from graders.checks.base import Context, Subject, Verdict
+from graders.engine.second_opinion import SecondOpinion
 from graders.results import Finding, Outcome
 from graders.run.outline import Outline
 from graders.spec import kinds
@@ -24,16 +25,15 @@ class CaseRunner:
     def __init__(self, subject: Subject, outline: Outline, matters: Matters) -> None:
         self._subject, self._outline, self._matters = subject, outline, matters
         self._verdicts: dict[str, Sequence[Verdict]] = {}
+        self._second_opinion = SecondOpinion(subject)
+        self._is_broken = False
         # The crashes and hangs of the required cases so far.
         self._breakdowns: list[Finding] = []
 
     def block_all(self) -> list[tuple[Case, Verdict]]:
-        """The verdicts of a program that does not build or load."""
-        reason = "The program does not run."
-        return [
-            (case, Verdict(Context(self._subject, case).result(Outcome.SKIPPED, reason, True)))
-            for case in self._subject.spec.cases
-        ]
+        """The verdicts of a program that does not build or load. A case may have its own build."""
+        self._is_broken = True
+        return self.run_all()
 
     def run_all(self) -> list[tuple[Case, Verdict]]:
         """Each verdict with its case, in the spec's order."""
@@ -47,6 +47,8 @@ class CaseRunner:
 
     def _judge(self, context: Context) -> Sequence[Verdict]:
         case = context.case
+        if self._is_broken and not case.check.has_own_build:
+            return [Verdict(context.result(Outcome.SKIPPED, "The program does not run.", True))]
         needed = (verdict for name in case.needs for verdict in self._verdicts[name])
         unmet = [verdict for verdict in needed if not verdict.works]
         if judged := [each.result for each in unmet if not each.result.not_run]:
@@ -57,8 +59,7 @@ class CaseRunner:
             return [self._left_out(context)]
         if self._would_hang(case) and not self._matters(case, self._breakdowns):
             return [self._left_out(context)]
-        assert isinstance(case.check, RunnableCheck)
-        verdicts = case.check.run(context)
+        verdicts = self._second_opinion.verdicts(context)
         if any(each.out_of_time for each in verdicts):
             return [self._left_out(context)]
         return verdicts

@@ -3,6 +3,7 @@
 import re
 import signal
 
+from graders.errors import CannotGradeError
 from graders.sandbox.recording import Ending, ExitKind
 
 # How most run-times word a fatal error, for a toolchain that has no `uncaught` of its own.
@@ -36,7 +37,18 @@ def ending_by_status(status: int, printed: str, uncaught: str) -> Ending:
     return Ending(ExitKind.FINISHED, exit_status=status, exited=True)
 
 
-def ending_of_build(status: int) -> Ending:
+def killed_from_outside(signal_name: str) -> CannotGradeError:
+    return CannotGradeError(
+        f"The program was ended by {signal_name}, which grade did not send. The machine may have "
+        "run out of memory. Run this again."
+    )
+
+
+def ending_of_build(status: int, printed: str) -> Ending:
+    if status and re.search(
+        r"(?m)^[\w+-]+: fatal error: Killed signal terminated program", printed
+    ):
+        raise killed_from_outside("SIGKILL")
     if status < 0:
         return _by_signal(-status)
     return _failed(status) if status else Ending(ExitKind.FINISHED, exit_status=0, exited=True)
@@ -49,6 +61,8 @@ def _failed(status: int) -> Ending:
 
 def _by_signal(number: int) -> Ending:
     name = next((each.name for each in signal.Signals if each == number), str(number))
+    if name in ("SIGKILL", "SIGTERM"):  # When we end a program, its status is never looked at.
+        raise killed_from_outside(name)
     if name == "SIGXCPU":
         return Ending(ExitKind.TIMED_OUT)
     message = f"It was ended by {_SIGNALS.get(name, f'signal {name}')}."

@@ -1,6 +1,7 @@
 """What every program has in common: its files, its folders, and the ways to run it."""
 
 import os
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -15,10 +16,13 @@ from graders.run.tools import find_tools
 from graders.sandbox.clean_start import ENVIRONMENT
 from graders.sandbox.launch import Launch, Launcher
 from graders.sandbox.recording import Recording
-from graders.spec.model import Limits
+from graders.spec.model import MEGABYTE, Limits
 
 # Python's own objection to the source, or the run of the compiler that refused it.
 BuildFailure = SyntaxError | Recording
+
+# Each thread maps a stack of megabytes that it hardly touches. The watchdog counts what it does.
+_THREADS, _ROOM_FOR_STACKS = r"[Tt]hread|concurrent|asyncio|std::async|\bomp\b", 1024 * MEGABYTE
 
 
 class PipedRun(NamedTuple):
@@ -42,6 +46,7 @@ class Program(ABC):
         self._closed = sorted(str(path.resolve()) for path in closed)
         self._scratch = Scratch(launcher.workspace)
         self._session: Session | None = None
+        self._mentioned: dict[str, bool] = {}
         self.built_as = built_names(submission)
         self._files = {
             **submission.data,
@@ -84,6 +89,13 @@ class Program(ABC):
         """Another program of this class, contained alike. The caller builds it, and closes it."""
         return type(self)(submission, launcher or self._launcher, self._secrets)
 
+    def mentions(self, pattern: str) -> bool:
+        """Whether the regular expression matches anywhere in the source."""
+        if pattern not in self._mentioned:
+            sources = self.submission.sources.values()
+            self._mentioned[pattern] = any(re.search(pattern, text) for text in sources)
+        return self._mentioned[pattern]
+
     def protections(self) -> dict[str, bool]:
         return self._launcher.protections(self._tools.readable)
 
@@ -109,7 +121,11 @@ class Program(ABC):
         files = self._files | dict(request.files)
         limits = request.limits._replace(disk=request.limits.disk + sum(map(len, files.values())))
         launch = self._launch_in(self._scratch.holding(files), limits, request.deadline)
-        return launch._replace(prompts=request.prompts, errors_apart=request.errors_apart)
+        return launch._replace(
+            prompts=request.prompts,
+            errors_apart=request.errors_apart,
+            spare_memory=_ROOM_FOR_STACKS if self.mentions(_THREADS) else 0,
+        )
 
     def _launch_in(self, folder: Path, limits: Limits, deadline: float) -> Launch:
         homes = dict.fromkeys(("HOME", "TMPDIR", "TEMP", "USERPROFILE"), str(folder))

@@ -1,6 +1,8 @@
 """The folders in which a program is built and run."""
 
+import math
 import os
+import shutil
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -54,6 +56,12 @@ class Scratch:
             return all(_is_still(path, *was) for path, was in self._laid_out.items())
         except OSError:
             return False
+
+
+def free_space(folder: Path) -> float:
+    """In bytes. Some network and emulated file systems report no size at all."""
+    usage = shutil.disk_usage(folder)
+    return usage.free if usage.total else math.inf
 
 
 def _stamp(path: str) -> tuple[int, int]:

@@ -6,13 +6,17 @@ import stat
 from collections.abc import Collection
 from pathlib import Path
 
+from graders.errors import CannotGradeError
 from graders.run.exit_status import ending_by_status, ending_of_build
+from graders.run.scratch import free_space
 from graders.sandbox.launch import Launch, Pause, Process, top_of
 from graders.sandbox.recording import ENDLESS, Ending, Exchange, ExitKind, Recording
+from graders.spec.model import END_OF_INPUT
 from graders.text import CONTROL_CODES, shorten
 
 _ENDLESS_OUTPUT_KEPT = 600
 _REPORT_LINES = 10
+_LEAST_ROOM = 1 << 16
 
 
 class Transcriber:
@@ -30,10 +34,28 @@ class Transcriber:
         return self._scratch.sub("", re.sub(r"(?<!\r)\r+\n", "\n", text))
 
     def ending(self, pause: Pause, printed: str) -> Ending | None:
+        """Raises CannotGradeError if the machine is to blame for it."""
+        ending = self._ending(pause, printed)
+        if ending:
+            self._require_room(f"{printed[-4000:]}\n{ending.message}\n{ending.report}")
+        return ending
+
+    def _require_room(self, last_words: str) -> None:
+        """A program may hide that its files were cut short, and a compiler removes its own."""
+        workspace = top_of(self.launch.folder).parent
+        has_complained = "No space left on device" in last_words
+        wanted = self.launch.limits.disk if has_complained else _LEAST_ROOM
+        if free_space(workspace) < wanted:
+            raise CannotGradeError(
+                f"The temporary folder {workspace.parent} is full. Make room in it, or name "
+                "another with TMPDIR, then run this again."
+            )
+
+    def _ending(self, pause: Pause, printed: str) -> Ending | None:
         if pause.message.ending or pause.status is None:
             return pause.message.ending
         if self.launch.is_build:
-            return ending_of_build(pause.status)
+            return ending_of_build(pause.status, printed)
         # Some run-times, such as PHP's, report an error on standard output.
         errors = self.text(pause.errors)
         ending = ending_by_status(pause.status, f"{printed}\n{errors}", self._uncaught)
@@ -87,7 +109,7 @@ class Session:
         shown = True
         if echoed:
             output = output.partition("\n")[2]
-        elif takes_keys or not self._transcriber.launch.job:
+        elif line != END_OF_INPUT:  # That shows nothing, not even a line break.
             output, shown = _without_own_echo(output, line)
         self.exchanges[-1] = asked._replace(typed=line, hidden=asked.hidden or not shown)
         self._record(pause, output)
@@ -121,10 +143,12 @@ class Session:
 
     def _record(self, pause: Pause, output: str) -> None:
         self.stand_in_used |= pause.message.stand_in_used
-        self.ending = self._transcriber.ending(pause, output)
+        try:
+            self.ending = self._transcriber.ending(pause, output)
+        finally:
+            if pause.has_ended:
+                self._close()
         self.exchanges.append(self._transcriber.exchange(pause, output, self.ending))
-        if self.ending:
-            self._close()
 
 
 def _report_in(errors: str, error_lines: Collection[str]) -> str:

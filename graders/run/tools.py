@@ -12,13 +12,15 @@ from typing import NamedTuple
 
 from graders.errors import CannotGradeError
 from graders.files import working_folder
+from graders.sandbox.clean_start import user_packages
 from graders.spec.model import Toolchain
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
+_FONT_LISTS = ("/var/cache/fontconfig",)
 # Not all of /etc: it holds the machine's secrets too.
 _SETTINGS = (
     "alternatives localtime timezone passwd group nsswitch.conf os-release inputrc terminfo "
-    "locale.alias mime.types ssl/openssl.cnf .java perl R"
+    "locale.alias mime.types ssl/openssl.cnf .java perl R fonts mono matplotlibrc"
 )
 _SETTINGS_START_WITH = ("ld.so.", "java", "python3", "php", "fpc")
 # Run-times size themselves by these.
@@ -41,7 +43,9 @@ def system_paths() -> tuple[str, ...]:
         for prefix in (sys.prefix, sys.base_prefix)
         for part in ("bin", "lib", "lib64", "pyvenv.cfg")
     ]
-    existing = filter(os.path.exists, (*_SYSTEM, *settings, *python))
+    existing = filter(
+        os.path.exists, (*_SYSTEM, *_FONT_LISTS, *settings, *python, *user_packages())
+    )
     return _outermost([os.path.realpath(path) for path in existing])
 
 
@@ -55,7 +59,7 @@ def _outermost(paths: list[str]) -> tuple[str, ...]:
 
 def find_tools(toolchain: Toolchain) -> Tools:
     if toolchain.hosted:
-        return Tools({}, system_paths())
+        return Tools({"python": sys.executable}, system_paths())
     wanted = dict(toolchain.tools)
     for command in (*toolchain.build, toolchain.run):
         if "{" not in command[0] and not command[0].startswith("./"):

@@ -1,6 +1,7 @@
 """What a program starts with: none of the grader's environment, and none of its import path."""
 
 import os
+import site
 import sys
 from pathlib import Path
 
@@ -9,6 +10,11 @@ ENVIRONMENT = {
     "LANG": "C.UTF-8",
     "TERM": "xterm",
     "USER": "student",
+    "LOGNAME": "student",
+    # matplotlib draws without a screen, and numpy starts no thread for each of the machine's cores.
+    "MPLBACKEND": "Agg",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "PYTHONWARNINGS": "ignore",
@@ -24,10 +30,19 @@ def python_command(module: str, call: str) -> list[str]:
         f"import sys; sys.path[0] = {home!r}; from graders.sandbox.child import {module}; "
         f"del sys.path[0]; sys.dont_write_bytecode = True; {module}.{call}"
     )
-    return [sys.executable, "-s", "-c", program]
+    return [sys.executable, *([] if user_packages() else ["-s"]), "-c", program]
+
+
+def user_packages() -> list[str]:
+    """The folder of `pip install --user`, if there is one and this Python uses it."""
+    folder = site.getusersitepackages()
+    return [folder] if site.ENABLE_USER_SITE and os.path.isdir(folder) else []
 
 
 def python_environment() -> dict[str, str]:
     """The clean environment, with what this Python needs in order to start."""
     needed = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME")
-    return ENVIRONMENT | {name: os.environ[name] for name in needed if name in os.environ}
+    own = {name: os.environ[name] for name in needed if name in os.environ}
+    if user_packages():
+        own["PYTHONUSERBASE"] = os.path.abspath(site.getuserbase())
+    return ENVIRONMENT | own

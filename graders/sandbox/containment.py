@@ -35,7 +35,7 @@ class Containment:
 def resource_limits(launch: Launch, *more: tuple[int, float]) -> list[tuple[int, int]]:
     if not launch.reserves_memory:
         # RLIMIT_AS would break Java and Node, which reserve far more than they use.
-        more += ((resource.RLIMIT_DATA, launch.limits.memory),)
+        more += ((resource.RLIMIT_DATA, launch.limits.memory + launch.spare_memory),)
     return _within_our_own(launch.limits, *more)
 
 

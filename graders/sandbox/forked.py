@@ -1,15 +1,16 @@
 """A program that the fork server has started, with the side channel on which its host reports."""
 
 import socket
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from graders.errors import CannotGradeError
 from graders.sandbox.channel import Inbox
 from graders.sandbox.child.wire import framed
+from graders.sandbox.clean_start import python_command
 from graders.sandbox.containment import Containment
 from graders.sandbox.family import Family, has_proc
-from graders.sandbox.launch import Launch
+from graders.sandbox.launch import Launch, top_of
 from graders.sandbox.server_link import ServerLink
 
 
@@ -29,12 +30,19 @@ class ForkedProgram:
         self.channel, theirs = socket.socketpair()
         with theirs:
             sandbox, rulesets = containment.prepare(launch, streams)
-            setting = {
+            setting: dict[str, object] = {
                 "command": list(launch.command),
                 "folder": str(launch.folder),
                 "environment": dict(launch.environment),
                 "sandbox": sandbox,
+                "fresh": (),
             }
+            if launch.fresh:
+                setting |= {
+                    "fresh": python_command("server", "run_in_fresh_interpreter()"),
+                    "preload": launch.preload,
+                    "workspace": str(top_of(launch.folder).parent),
+                }
             leader = link.start(setting, rulesets, [*streams, theirs.fileno()])
         # Readable once the program has ended, or when its host has something to say.
         self.events = [link.fileno()]
@@ -65,10 +73,12 @@ class ForkedProgram:
         if not data:
             self.events.remove(self.channel.fileno())
 
-    def stop(self) -> None:
+    def stop(self, meanwhile: Callable[[], None] = lambda: None) -> None:
         """End it and all that it started, if it has not ended, and learn its status."""
         if self.status is None:
-            self.status = self._link.stop()
+            self._link.stop()
+            meanwhile()
+            self.status = self._link.status()
 
     def close(self) -> None:
         try:

@@ -20,6 +20,39 @@ from graders.sandbox.server_link import ServerLink
 if TYPE_CHECKING:
     from graders.sandbox.forked import ForkedProgram
 
+# Each set of preloaded modules has a server of its own, so that no run depends on an earlier one.
+_MOST_SERVERS = 4
+
+
+class _Server:
+    def __init__(self, workspace: Path) -> None:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            self._process = subprocess.Popen(
+                python_command("server", f"serve({theirs.fileno()}, {str(workspace)!r})"),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                cwd=os.sep,
+                env=python_environment(),
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+        keep_off_our_core(self._process.pid)
+        self._link = ServerLink(ours)
+        self.is_unused = True
+
+    def link(self) -> ServerLink:
+        if self.is_unused:
+            self.is_unused = False
+            allow_all_cores(self._process.pid)
+        return self._link
+
+    def close(self, keep_workspace: bool = False) -> None:
+        if keep_workspace:
+            self._link.quit()
+        self._link.close()
+        self._process.wait()
+
 
 class ForkingLauncher:
     """Forks each run from a warm server, which costs a tenth of starting Python anew."""
@@ -31,21 +64,8 @@ class ForkingLauncher:
         # Others may pass through it to a folder whose name they know, but cannot list it.
         self.workspace = Path(tempfile.mkdtemp(prefix="grade-")).resolve()
         self.workspace.chmod(0o711)
-        ours, theirs = socket.socketpair()
-        call = f"serve({theirs.fileno()}, {str(self.workspace)!r})"
-        with theirs:
-            self._server = subprocess.Popen(
-                python_command("server", call),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                cwd=os.sep,
-                env=python_environment(),
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,
-            )
-        keep_off_our_core(self._server.pid)
-        self._link = ServerLink(ours)
-        self._is_warming_up = True
+        # By what each has preloaded, the latest used last.
+        self._servers: dict[tuple[str, ...], _Server] = {(): _Server(self.workspace)}
 
     # What follows is imported on first use, so that the server warms up while it loads.
     @cached_property
@@ -69,11 +89,24 @@ class ForkingLauncher:
     def _fork(self, launch: Launch, streams: Sequence[int]) -> "ForkedProgram":
         from graders.sandbox.forked import ForkedProgram
 
-        if self._is_warming_up:
-            self._is_warming_up = False
-            allow_all_cores(self._server.pid)
-        use_proc = "proc" not in self._without
-        return ForkedProgram(launch, streams, self._link, self._containment, use_proc)
+        link = self._server_with(() if launch.fresh else launch.preload).link()
+        return ForkedProgram(launch, streams, link, self._containment, "proc" not in self._without)
+
+    def warm_up(self, preload: tuple[str, ...]) -> None:
+        self._server_with(preload)
+
+    def _server_with(self, preload: tuple[str, ...]) -> _Server:
+        servers = self._servers
+        if server := servers.pop(preload, None):
+            servers[preload] = server
+            return server
+        if len(servers) >= _MOST_SERVERS:
+            servers.pop(next(iter(servers))).close(keep_workspace=True)
+        has_spare = () in servers and servers[()].is_unused
+        server = servers[preload] = servers.pop(()) if has_spare else _Server(self.workspace)
+        if preload:
+            server.link().preload(preload)
+        return server
 
     def protections(self, readable: Sequence[str]) -> dict[str, bool]:
         return dict.fromkeys(PROTECTIONS, False) | self._containment.protections(readable)
@@ -82,7 +115,7 @@ class ForkingLauncher:
         return self._containment.exposure(readable)
 
     def close(self) -> None:
-        self._link.close()
-        self._server.wait()
+        for server in self._servers.values():
+            server.close()
         self._containment.close()
         remove_tree(str(self.workspace))

@@ -42,10 +42,18 @@ class Launch(NamedTuple):
     reserves_memory: bool = False
     # CPU seconds that the host may use beyond the limit, as it times each repeated call itself.
     spare_cpu: float = 0.0
+    # CPU seconds beyond the limit for importing packages, during which the host does not count.
+    import_cpu: float = 0.0
     # The lines at which this program is known to wait, shared between the runs of one case.
     prompts: set[bytes] | None = None
     # On a terminal, standard error has a pipe of its own.
     errors_apart: bool = False
+    # Bytes that it may map beyond its limit without touching them, as the stacks of threads are.
+    spare_memory: float = 0.0
+    # Trusted modules that are imported before the job begins, and outside its limits.
+    preload: tuple[str, ...] = ()
+    # The job runs in a newly started interpreter, with real streams and a real clock.
+    fresh: bool = False
 
 
 class Pause(NamedTuple):
@@ -84,6 +92,9 @@ class Launcher(Protocol):
     workspace: Path
     # Whether it can run a `command`, as every language but Python needs.
     runs_commands: bool
+
+    def warm_up(self, preload: tuple[str, ...]) -> None:
+        """Do now, if that can be done, the importing for launches with this `preload`."""
 
     def start(self, launch: Launch) -> Process:
         """Start the program on a terminal."""

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from graders.sandbox.child import identity, landlock, seccomp
+from graders.sandbox.child import identity, landlock, linux, seccomp
 from graders.sandbox.containment import Containment, resource_limits
 from graders.sandbox.launch import Launch, top_of
 
@@ -41,7 +41,7 @@ class LinuxContainment(Containment):
             "files": bool(self._abi) and (self._filtered or bool(user)),
             "network": self._filtered,
             "signals": self._filtered or bool(user) or self._abi >= landlock.WITH_SIGNALS,
-            "processes": True,
+            "processes": linux.can_adopt_orphans(),
         }
 
     def exposure(self, readable: Sequence[str]) -> str:
@@ -75,7 +75,8 @@ class LinuxContainment(Containment):
             self._grant_stream(stream)
         # This counts all of the user's tasks, so it is a backstop: the watchdog counts exactly.
         tasks = self._other_tasks + 4 * launch.limits.processes + 256
-        guards = (self._abi < landlock.WITH_TRUNCATE, self._abi < landlock.WITH_SIGNALS)
+        since = (landlock.WITH_TRUNCATE, landlock.WITH_SIGNALS, landlock.WITH_UNIX_SOCKETS)
+        guards = [self._abi < version for version in since]
         settings: dict[str, object] = {
             "limits": resource_limits(launch, (resource.RLIMIT_NPROC, tasks)),
             "linux": (self._user, self._keep_reading, guards if self._filtered else None),

@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from itertools import count
 from pathlib import Path
 from queue import Empty, Queue
 from threading import Thread
@@ -14,9 +15,13 @@ from graders.sandbox.channel import Inbox, Message
 from graders.sandbox.child.tidy import remove_tree
 from graders.sandbox.child.wire import framed
 from graders.sandbox.clean_start import python_command, python_environment
-from graders.sandbox.launch import PROTECTIONS, Launch, Pause, Process
+from graders.sandbox.launch import PROTECTIONS, Launch, Pause, Process, top_of
 from graders.sandbox.watchdog import INTERVAL, Watchdog
 from graders.spec.model import END_OF_INPUT
+
+_RUN_NUMBERS = count()
+# Here every run imports its packages anew, and that is timed by the wall's clock.
+_SLOWER = 6
 
 
 class PortableLauncher:
@@ -24,6 +29,9 @@ class PortableLauncher:
 
     def __init__(self) -> None:
         self.workspace = Path(tempfile.mkdtemp(prefix="grade-")).resolve()
+
+    def warm_up(self, preload: tuple[str, ...]) -> None:
+        """Without a fork, each run must import for itself."""
 
     def start(self, launch: Launch) -> Process:
         return PortableProcess(launch)
@@ -51,9 +59,12 @@ class PortableProcess:
                 "Only Python can be graded here: other languages need a terminal that this "
                 "system lacks. Use Linux, macOS or WSL."
             )
-        self._screen_path = launch.folder.with_suffix(".screen")
-        self._errors_path = launch.folder.with_suffix(".errors")
+        # A process that an earlier run left behind may still hold that run's files open.
+        workspace, run = top_of(launch.folder).parent, next(_RUN_NUMBERS)
+        self._screen_path = workspace / f"{run}.screen"
+        self._errors_path = workspace / f"{run}.errors"
         self._errors_path.write_bytes(b"")
+        fonts = {"MPLCONFIGDIR": str(workspace / "matplotlib")}  # It lists them only once.
         with self._screen_path.open("ab") as screen:
             self._process = subprocess.Popen(
                 python_command("host", "main_without_fork()"),
@@ -61,16 +72,18 @@ class PortableProcess:
                 stdout=screen,
                 stderr=subprocess.PIPE,
                 cwd=launch.folder,
-                env=python_environment() | dict(launch.environment),
+                env=python_environment() | fonts | dict(launch.environment),
             )
         self._screen = self._screen_path.open("rb")
         self._most_read = int(launch.limits.output * 6)
         self._inbox = Inbox()
         self._arrivals: Queue[bytes] = Queue(maxsize=16)
-        self._watchdog = Watchdog(launch, None)
+        self._watchdog = Watchdog(launch._replace(import_cpu=launch.import_cpu * _SLOWER), None)
         self._listener = Thread(target=self._listen, daemon=True)
         self._listener.start()
-        self._write(framed({**launch.job, "errors": str(self._errors_path)}))
+        self._echo = b""
+        start = {"plain": launch.fresh, "preload": launch.preload, "workspace": str(workspace)}
+        self._write(framed({**launch.job, **start, "errors": str(self._errors_path)}))
 
     def run_to_end(self, data: bytes) -> Pause:
         """A thread gives the input, since a program need not read it."""
@@ -119,14 +132,20 @@ class PortableProcess:
         ):
             message = Message(ending=ending)
         self._watchdog.typed(len(output))
+        output, self._echo = self._echo + output, b""
         return Pause(output, message or Message(), None if message else status)
 
     def takes_keys(self) -> bool:
         return False
 
     def send(self, text: str, enter: bool = True) -> bool:
-        self._write(b"\x04" if text == END_OF_INPUT else text.encode() + b"\n" * enter)
-        return False
+        """It stands in for a terminal that echoes, though only the line break is ever used."""
+        if text == END_OF_INPUT:
+            self._write(b"\x04")
+            return False
+        self._write(text.encode() + b"\n" * enter)
+        self._echo = b"\n"
+        return True
 
     def _write(self, data: bytes) -> None:
         assert self._process.stdin

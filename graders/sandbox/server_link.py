@@ -2,6 +2,7 @@
 
 import socket
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from graders.errors import CannotGradeError
@@ -33,10 +34,23 @@ class ServerLink:
         self._send(wire.START, descriptors)
         return int(self._reply())
 
-    def stop(self) -> int:
-        """End the program and all that it started, if it has not ended, and return its status."""
+    def stop(self) -> None:
+        """End the program and all that it started, if it has not ended."""
         self._send(wire.STOP)
+
+    def status(self) -> int:
+        """Wait until the program is gone."""
         return int(self._reply())
+
+    def preload(self, modules: Sequence[str]) -> None:
+        """Have the server import these, and wait until it has."""
+        self._send(wire.PRELOAD + wire.framed(modules))
+        self._reply()
+
+    def quit(self) -> None:
+        """End the server, which then leaves the workspace as it is."""
+        with suppress(CannotGradeError):
+            self._send(wire.QUIT)
 
     def close(self) -> None:
         self._connection.close()

@@ -4,11 +4,12 @@ import os
 import select
 import time
 from collections.abc import Callable, Sequence
+from contextlib import closing
 
 from graders.sandbox.channel import Message
 from graders.sandbox.forked import ForkedProgram
 from graders.sandbox.launch import Pause
-from graders.sandbox.terminal import Terminal
+from graders.sandbox.terminal import LONGEST_LINE, Terminal
 from graders.sandbox.waiting import WaitDetector
 from graders.sandbox.watchdog import INTERVAL, Watchdog
 
@@ -30,13 +31,32 @@ class TerminalProcess:
             raise
         launch, family = self._program.launch, self._program.family
         self._launch, self._watchdog = launch, Watchdog(launch, family)
+        # Of a long line: the part still to be typed, and the echo of the part just typed.
+        self._unsent, self._echo = "", b""
         self._detector = None
         # The host announces its waits; looking is only for a program that reads behind its back.
-        if not launch.is_build and (family or launch.command):
+        self._is_silent = bool(launch.command) or launch.fresh
+        if not launch.is_build and (family or self._is_silent):
             prompts = set() if launch.prompts is None else launch.prompts
             self._detector = WaitDetector(self._terminal.theirs, family, prompts)
 
     def advance(self) -> Pause:
+        pause, printed = self._next_pause(), b""
+        while self._unsent:
+            printed += pause.output.removeprefix(self._echo)
+            if pause.has_ended:  # As if it had stopped reading after the whole line was typed.
+                self._unsent = ""
+                return pause._replace(output=b"\n" * bool(self._echo) + printed)
+            echoes = self.send(self._unsent)
+            pause = self._next_pause()
+            if not self._unsent:
+                echo, enter, rest = (
+                    pause.output.partition(b"\n") if echoes else (b"", b"", pause.output)
+                )
+                return pause._replace(output=echo + enter + printed + rest)
+        return pause
+
+    def _next_pause(self) -> Pause:
         output = bytearray()
         message = self._await_pause(output)
         printed, status = self._drain(output), self._program.status
@@ -53,7 +73,7 @@ class TerminalProcess:
 
     def _await_pause(self, output: bytearray) -> Message:
         """Collect output until the program waits, ends or breaks a limit."""
-        program, eager = self._program, self._detector and self._launch.command
+        program, eager = self._program, self._detector and self._is_silent
         last_output = time.monotonic()
         while not (message := program.inbox.take()):
             quiet = time.monotonic() - last_output
@@ -65,7 +85,7 @@ class TerminalProcess:
                 output += self._terminal.read()
                 # Unanswered, Pascal's `crt` unit loses a second at every start.
                 if output.endswith(_WHERE_IS_THE_CURSOR) and self.takes_keys():
-                    self.send(_AT_THE_TOP, enter=False)
+                    self._terminal.send(_AT_THE_TOP, enter=False)
                 last_output = time.monotonic()
             elif self._error_pipe and self._error_pipe[0] in ready:
                 self._errors += os.read(self._error_pipe[0], 1 << 16)
@@ -83,7 +103,7 @@ class TerminalProcess:
         return message
 
     def _ready(self, timeout: float) -> list[int]:
-        sources = [self._terminal.ours, *self._error_pipe[:1], *self._program.events]
+        sources = [*self._terminal.sources, *self._error_pipe[:1], *self._program.events]
         return select.select(sources, [], [], timeout)[0]
 
     def _drain(self, output: bytearray) -> bytes:
@@ -98,13 +118,27 @@ class TerminalProcess:
         return self._terminal.takes_keys()
 
     def send(self, text: str, enter: bool = True) -> bool:
-        return self._terminal.send(text, enter)
+        """A line that is too long for a terminal goes in parts, each when the program waits."""
+        part = text.encode()[:LONGEST_LINE].decode(errors="ignore")
+        self._unsent = text[len(part) :]
+        if not self._unsent:
+            return self._terminal.send(text, enter)
+        self._echo = part.encode() if self._terminal.echoes() else b""
+        self._terminal.send_part(part)
+        return bool(self._echo)
 
     def close(self) -> None:
         try:
-            self._program.close()
+            with closing(self._program):
+                self._program.stop(meanwhile=self._discard_output)
         finally:
             self._close_streams()
+
+    def _discard_output(self) -> None:
+        """Until the program is gone. On macOS it cannot go while any of its output is unread."""
+        gone = self._program.events[0]
+        while gone not in select.select([*self._terminal.sources, gone], [], [])[0]:
+            self._terminal.read()
 
     def _close_streams(self) -> None:
         for end in self._error_pipe:

@@ -60,7 +60,7 @@ class WaitDetector:
     def __init__(self, terminal: int, family: Family | None, prompts: set[bytes]) -> None:
         self._terminal, self._prompts = terminal, prompts
         self._family = family if _CALLS else None
-        self._devices = (os.fstat(terminal).st_rdev, _CONTROLLING_TERMINAL)
+        self._devices = (os.fstat(terminal).st_rdev, _CONTROLLING_TERMINAL) if family else ()
         # At the first of the latest looks that all saw a wait: the output's size, and the quiet.
         self._first_sight: tuple[int, float] | None = None
 

@@ -16,29 +16,36 @@ _BLOCK = 4096
 _HOST_ALLOWANCE = 0.5
 # A whole dialogue may print this many times what one answer may.
 _WHOLE_RUN_OUTPUT = 32
+# A countdown is no hang, so a program that still prints may pause for this many times `wall`.
+_WALLS_WHILE_PRINTING = 4
 _OUT_OF_BUDGET = Ending(ExitKind.CUT_SHORT)
 
 
 class Watchdog:
     def __init__(self, launch: Launch, family: Family | None) -> None:
         self._launch, self._limits, self._family = launch, launch.limits, family
-        self._most_cpu = self._limits.cpu + launch.spare_cpu
+        self._most_cpu = self._limits.cpu + launch.spare_cpu + launch.import_cpu
         if launch.job:
             self._most_cpu += _HOST_ALLOWANCE
         self._looked = time.monotonic()
         self._printed_before = 0
         self._cpu_at_input: float | None = None
-        self._idle = 0.0
+        # Seconds without work since the last input, and how many of them came before its output.
+        self._idle = self._idle_at_output = 0.0
+        self._printed = 0
 
     def typed(self, printed: int) -> None:
         """Start the count anew, as the program has been given a line."""
         self._printed_before += printed
-        self._cpu_at_input, self._idle = None, 0.0
+        self._cpu_at_input, self._printed = None, 0
+        self._idle = self._idle_at_output = 0.0
 
     def check(self, printed: int, errors: int = 0) -> Ending | None:
         """Why the run must end, if it must. `printed` counts from the last input."""
         if ending := self.check_output(printed, errors):
             return ending
+        if printed > self._printed:
+            self._printed, self._idle_at_output = printed, self._idle
         now = time.monotonic()
         if now > self._launch.deadline:
             return _OUT_OF_BUDGET
@@ -64,7 +71,7 @@ class Watchdog:
         if self._family is None:
             # With no view of CPU time, wall time must allow for it.
             self._idle += elapsed
-            late = self._idle > self._limits.wall + self._most_cpu
+            late = self._check_idleness(self._most_cpu)
             return Ending(ExitKind.TIMED_OUT) if late else None
         most_memory = self._limits.memory * 1.25  # Shared libraries are counted too.
         usage = self._family.usage(most_memory)
@@ -77,8 +84,14 @@ class Watchdog:
             return _stopped(f"used more than {self._limits.memory / MEGABYTE:.0f} MB of memory")
         if usage.cpu - self._cpu_at_input > self._most_cpu:
             return Ending(ExitKind.TIMED_OUT)
-        if self._idle > self._limits.wall:
-            return Ending(ExitKind.TIMED_OUT, f"It did nothing for {self._limits.wall:g} s.")
+        return self._check_idleness()
+
+    def _check_idleness(self, allowance: float = 0.0) -> Ending | None:
+        wall, longest = self._limits.wall, self._limits.wall * _WALLS_WHILE_PRINTING
+        if self._idle - self._idle_at_output > wall + allowance:
+            return Ending(ExitKind.TIMED_OUT, f"It did nothing for {wall:g} s.")
+        if self._idle > longest + allowance:
+            return Ending(ExitKind.TIMED_OUT, f"It only printed and paused for {longest:g} s.")
         return None
 
     def _check_disk(self) -> Ending | None:

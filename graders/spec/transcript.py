@@ -2,15 +2,17 @@
 
 import re
 
-from graders.spec.model import Placeholder, Turn
+from graders.spec.model import END_OF_INPUT, Placeholder, Turn
 from graders.spec.nodes import Node
 
 PLACEHOLDER_KEYS = ("one of", "match", "example")
 _TYPED = re.compile(r"<<((?:(?!<<).)*)>>[ \t]*(?:\n|\Z)")
+# Ctrl-D shows no line break, so after a prompt the program goes on in the same line.
+_END_AFTER_PROMPT = re.compile(rf"(?m)^(.+<<{re.escape(END_OF_INPUT)}>>)")
 
 
 def parse_transcript(text: str) -> tuple[Turn, ...]:
-    pieces = _TYPED.split(text)
+    pieces = _TYPED.split(_END_AFTER_PROMPT.sub("\\1\n", text))
     turns = [Turn(output, typed) for output, typed in zip(pieces[::2], pieces[1::2], strict=False)]
     return (*turns, Turn(pieces[-1], None))
 

@@ -2,38 +2,58 @@
 
 It reports on a side channel, one JSON object a line: each wait for input, and then the ending. Its
 job says what to run, and never what is expected.
+
+For a second opinion it is *plain*: the clock is real, and the streams are the interpreter's own.
 """
 
 import atexit
+import builtins
+import gc
+import io
 import json
 import marshal
 import os
 import sys
+import time
 from collections.abc import Iterator
 from types import FrameType, ModuleType, TracebackType
 from typing import Any, NoReturn
 
-from graders.sandbox.child import console
+from graders.sandbox.child import console, packages
 from graders.sandbox.child.chance import SeededChance
+from graders.sandbox.child.clock import SimulatedClock
 from graders.sandbox.child.steps import Evaluator, StandIns, WouldReadError
 from graders.sandbox.child.stopwatch import Stopwatch
 from graders.sandbox.child.wire import receive
 
 _MOST_FRAMES = 12
+# Ours, below the program's first and above its `print`. They must not use up its recursion limit.
+_OWN_FRAMES = 16
 _exit, _write, _dumps = os._exit, os.write, json.JSONEncoder(check_circular=False).encode
 
 
 class Host:
     """Made once, before any fork: each page that a child writes to must first be copied."""
 
-    def __init__(self, channel: int, use_thread: bool) -> None:
+    def __init__(self, channel: int, use_thread: bool, plain: bool = False) -> None:
+        """`use_thread` is for a system without signals to time by, or terminals to run on."""
         self._channel = channel
         self._loading = False
         self._results: list[dict[str, object]] = []
-        self._chance = SeededChance()
+        self._clock = clock = None if plain else SimulatedClock()
+        self._chance = SeededChance(
+            [clock.reading, clock.calendar_reading] if clock else [time.time]
+        )
         self._stopwatch = Stopwatch(self._locate, self._stuck, use_thread)
+        self._owns_streams = use_thread or not plain
+        if self._owns_streams:
+            console.open_streams()
         self._screen = console.Screen(self._locate, self._stopwatch.flooded)
-        console.install(self._screen, console.Keyboard(self._before_input, self._after_input))
+        self._keyboard = console.Keyboard(self._before_input, self._after_input)
+        console.emulate_console(self._screen)
+        if self._owns_streams:
+            self._follow_streams()
+        _leave_room_for_our_frames()
 
     def run(self, job: dict[str, Any]) -> NoReturn:
         self._job, self._process, self._folder = job, os.getpid(), os.getcwd() + os.sep
@@ -54,7 +74,7 @@ class Host:
 
     def _set_up_interpreter(self) -> None:
         """Make the process look as if `python file.py` had just started it."""
-        for name in self._job["modules"]:
+        for name in filter(sys.modules.__contains__, self._job["modules"]):
             for loaded in [each for each in sys.modules if each.partition(".")[0] == name]:
                 del sys.modules[loaded]
         sys.path.insert(0, self._folder[:-1])
@@ -63,20 +83,45 @@ class Host:
         if self._job["package"]:  # As under `python -m`, so that relative imports work.
             self._module.__package__ = self._job["package"]
         sys.modules[self._module.__name__] = self._module
-        if self._job["piped"]:
-            console.use_pipes(self._screen)
-        elif self._job["errors_apart"]:
-            console.use_own_errors()
-        self._screen.most = self._job["output"]
+        if self._module.__name__ == "__main__":
+            vars(self._module)["__builtins__"] = builtins
+        self._set_up_streams()
+        if self._job["packages"]:
+            packages.excuse_imports(self._job["packages"], self._stopwatch.paused)
         self._chance.begin(self._job["seed"])
+        if self._clock:
+            self._clock.begin(self._job["seed"])
         self._stopwatch.begin(self._job["cpu"])
+
+    def _set_up_streams(self) -> None:
+        piped, errors_apart = self._job["piped"], self._job["errors_apart"]
+        self._screen.most = self._job["output"]
+        # A plain whole program is left alone, unless its prompts would go astray.
+        if not self._owns_streams and (self._job["steps"] is not None or errors_apart):
+            self._follow_streams()
+        if piped:
+            self._keyboard.leave()
+        if piped or errors_apart:
+            self._screen.leave(sys.stderr)
+            if self._owns_streams:
+                console.use_pipes("stderr", *(("stdin", "stdout") if piped else ()))
+
+    def _follow_streams(self) -> None:
+        self._screen.follow(sys.stdout)
+        self._screen.follow(sys.stderr)
+        self._keyboard.follow()
+        console.replace_input()
 
     def _perform(self) -> dict[str, object]:
         names, steps = vars(self._module), self._job["steps"]
         self._stand_ins.prepare(self._job["stand_ins"])
-        self._loading = self._screen.muted = steps is not None
+        if steps is not None:
+            self._loading = True
+            self._screen.mute()
         exec(marshal.loads(self._job["code"]), names)
-        self._loading = self._screen.muted = False
+        if self._loading:
+            self._loading = False
+            self._screen.unmute()
         if self._job.get("harness"):  # It runs a course's tests, and gives each its own time.
             names["main"](self._stopwatch.begin)
         if not steps:
@@ -106,7 +151,7 @@ class Host:
     def _after_repeat(self) -> None:
         """What one call prints is enough to show, and each call has the whole time limit."""
         self._stopwatch.settle_flood()
-        self._screen.silence()
+        self._screen.mute()
         self._after_input()
 
     def _exited(self, stop: SystemExit) -> dict[str, object]:
@@ -123,16 +168,23 @@ class Host:
         if threading := sys.modules.get("threading"):
             threading._shutdown()
         atexit._run_exitfuncs()
+        if self._job["finalises"]:
+            self._drop_globals()
         if self._job["flush_files"]:
-            import gc
-            import io
-
             for each in gc.get_objects():
                 if isinstance(each, io.TextIOWrapper | io.BufferedWriter | io.BufferedRandom):
                     try:
                         each.flush()
                     except (OSError, ValueError):
                         continue
+
+    def _drop_globals(self) -> None:
+        """Let go of the program's objects, so that their `__del__` methods run."""
+        sys.modules.pop(self._module.__name__, None)
+        used = self._stand_ins.used
+        self._module, self._stand_ins = ModuleType("__main__"), StandIns({})
+        self._stand_ins.used = used
+        gc.collect()
 
     def _before_input(self, hidden: bool) -> None:
         self._stopwatch.settle_flood()
@@ -144,17 +196,20 @@ class Host:
 
     def _after_input(self) -> None:
         self._stand_ins.input_was_read()
-        self._chance.advance()
+        if self._clock:
+            self._clock.advance()
         self._stopwatch.restart()
 
     def _stuck(self, kind: str, loop: list[object] | None) -> NoReturn:
         self._end({"kind": kind, "frames": [loop] if loop else []})
 
     def _end(self, ending: dict[str, object]) -> NoReturn:
-        if os.getpid() == self._process:  # Not in a copy that the program forked.
-            self._stopwatch.settle_flood()
-            self._stopwatch.stop()
-            self._send({"end": {**ending, "results": self._results}})
+        if os.getpid() != self._process:  # This is a copy that the program forked.
+            self._screen.flush()
+            _exit(status & 0xFF if isinstance(status := ending.get("status"), int) else 1)
+        self._stopwatch.settle_flood()
+        self._stopwatch.stop()
+        self._send({"end": {**ending, "results": self._results}})
         _exit(0)
 
     def _send(self, message: dict[str, object]) -> None:
@@ -205,6 +260,17 @@ class Host:
         return [classes, message.replace(self._folder, ""), self._trail(error.__traceback__)]
 
 
+def _leave_room_for_our_frames() -> None:
+    get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
+    set_limit(get_limit() + _OWN_FRAMES)
+
+    def setrecursionlimit(limit: int, /) -> None:
+        set_limit(limit + _OWN_FRAMES if 0 < limit < 1 << 30 else limit)
+
+    sys.getrecursionlimit = lambda: get_limit() - _OWN_FRAMES
+    sys.setrecursionlimit = setrecursionlimit
+
+
 def main_without_fork() -> NoReturn:
     """The portable start: the job comes on standard input, and standard error is the channel."""
     channel, job = os.dup(2), receive(0)
@@ -213,4 +279,11 @@ def main_without_fork() -> NoReturn:
             os.dup2(errors.fileno(), 2)
     else:
         os.dup2(1, 2)
-    Host(channel, use_thread=True).run(job)
+    if sys.platform == "win32":
+        from graders.sandbox.child.windows import end_children_with_us
+
+        end_children_with_us()
+    host = Host(channel, use_thread=True, plain=job["plain"])
+    if job["preload"]:
+        packages.preload(job["preload"], job["workspace"])
+    host.run(job)

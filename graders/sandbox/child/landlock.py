@@ -10,11 +10,11 @@ from graders.sandbox.child.linux import call, prepared
 _CREATE, _ADD_RULE, _RESTRICT = 444, 445, 446
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
 _MAKE_DEVICES = 1 << 6 | 1 << 11
-_TRUNCATE = 1 << 14
+_TRUNCATE, _RESOLVE_UNIX = 1 << 14, 1 << 16
 _READ = _EXECUTE | _READ_FILE | _READ_DIR
 _FOR_FILES = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
-# The first versions of the interface that cover truncation, TCP and signals.
-WITH_TRUNCATE, WITH_TCP, WITH_SIGNALS = 3, 4, 6
+# The first versions of the interface that cover truncation, TCP, signals and Unix sockets.
+WITH_TRUNCATE, WITH_TCP, WITH_SIGNALS, WITH_UNIX_SOCKETS = 3, 4, 6, 9
 
 
 def version() -> int:
@@ -27,6 +27,8 @@ def version() -> int:
 class Ruleset:
     def __init__(self, abi: int) -> None:
         self._handled = (1 << {1: 13, 2: 14}.get(abi, 15)) - 1
+        if abi >= WITH_UNIX_SOCKETS:
+            self._handled |= _RESOLVE_UNIX
         fields = [self._handled, *[3] * (abi >= WITH_TCP), *[3] * (abi >= WITH_SIGNALS)]
         packed = struct.pack(f"{len(fields)}Q", *fields)
         self.descriptor = call("syscall", _CREATE, packed, len(packed), 0)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _libc.syscall.restype = ctypes.c_long
-_PR_SET_CHILD_SUBREAPER = 36
+_PR_SET_CHILD_SUBREAPER, _PR_GET_CHILD_SUBREAPER = 36, 37
 _PR_SET_NO_NEW_PRIVS = 38
 _Argument = int | bytes | ctypes.Array[ctypes.c_char] | None
 
@@ -35,6 +35,17 @@ def prepared_prctl(option: int, second: int = 0, third: int | bytes = 0) -> Call
 
 def adopt_orphans() -> None:
     prepared_prctl(_PR_SET_CHILD_SUBREAPER, 1)()
+
+
+def can_adopt_orphans() -> bool:
+    """Found by setting what is set already."""
+    setting = ctypes.create_string_buffer(4)
+    try:
+        call("prctl", _PR_GET_CHILD_SUBREAPER, setting, 0, 0, 0)
+        prepared_prctl(_PR_SET_CHILD_SUBREAPER, any(setting.raw))()
+    except OSError:
+        return False
+    return True
 
 
 def forbid_new_privileges() -> None:

@@ -12,17 +12,10 @@ from graders.sandbox.child.linux import prepared_prctl
 _PROCESSORS = {"x86_64": (0xC000003E, 0), "aarch64": (0xC00000B7, 1)}
 _ABSENT = -1
 _REFUSED = {
-    "socket": (41, 198),
-    "connect": (42, 203),
-    "bind": (49, 200),
-    # Staying in one process group is what lets a single signal end everything.
-    "setsid": (112, 157),
-    "setpgid": (109, 154),
     "ptrace": (101, 117),
     "process_vm_readv": (310, 270),
     "process_vm_writev": (311, 271),
     "pidfd_getfd": (438, 438),
-    "setpriority": (141, 140),
     "ioprio_set": (251, 30),
     "mount": (165, 40),
     "unshare": (272, 97),
@@ -51,8 +44,18 @@ _REFUSED = {
 # These get round the filter or the limits; programs do without them on older kernels.
 _UNSUPPORTED = {"io_uring_setup": (425, 425), "memfd_create": (319, 279)}
 _FALLOCATE = (285, 47)
-# A filter cannot see paths, and linkers need these to succeed, so they do nothing.
+# Ordinary programs need these to succeed, so they do nothing.
 _IGNORED = {
+    # Staying in one process group is what lets a single signal end everything.
+    "setsid": (112, 157),
+    "setpgid": (109, 154),
+    # A filter cannot tell a program's own threads from other processes.
+    "setpriority": (141, 140),
+    "sched_setparam": (142, 118),
+    "sched_setscheduler": (144, 119),
+    "sched_setattr": (314, 274),
+    "sched_setaffinity": (203, 122),
+    # Nor can it see paths.
     "chmod": (90, _ABSENT),
     "fchmod": (91, 52),
     "fchmodat": (268, 53),
@@ -75,13 +78,7 @@ _IGNORED = {
     "removexattrat": (466, 466),
     "file_setattr": (469, 469),
 }
-_ON_ITSELF_ONLY = {
-    "prlimit64": (302, 261),
-    "sched_setaffinity": (203, 122),
-    "sched_setparam": (142, 118),
-    "sched_setscheduler": (144, 119),
-    "sched_setattr": (314, 274),
-}
+_ON_ITSELF_ONLY = {"prlimit64": (302, 261)}
 _SIGNALS = {
     "kill": (62, 129),
     "tkill": (200, 130),
@@ -91,7 +88,9 @@ _SIGNALS = {
 }
 _PIDFD_SEND_SIGNAL = (424, 424)
 _TRUNCATE = (76, 45)
-_SOCKETPAIR = (53, 199)
+_SOCKET, _SOCKETPAIR = (41, 198), (53, 199)
+_CONNECT, _BIND = (42, 203), (49, 200)
+_AF_UNIX = 1
 _FCNTL = (72, 25)
 _IOCTL = (16, 29)
 _SET_OWNER = (8, 15)  # F_SETOWN and F_SETOWN_EX aim SIGIO at any process.
@@ -150,12 +149,15 @@ def _by_call(answers: Mapping[int, bytes]) -> bytes:
 
 
 class Filter:
-    def __init__(self, guard_truncate: bool, guard_signals: bool) -> None:
+    def __init__(self, guard_truncate: bool, guard_signals: bool, guard_sockets: bool) -> None:
+        """Each guard stands in for something that an older Landlock does not cover."""
         audit, column = _PROCESSORS[os.uname().machine]
         refused = [*_REFUSED.values(), *[_TRUNCATE] * guard_truncate]
         refused += [_PIDFD_SEND_SIGNAL] * guard_signals
+        refused += [_SOCKET, _CONNECT, _BIND] * guard_sockets
         table = [
             (refused, _fail(errno.EPERM)),
+            ([] if guard_sockets else [_SOCKET], _unix_streams_only()),
             (list(_UNSUPPORTED.values()), _fail(errno.ENOSYS)),
             ([_FALLOCATE], _fail(errno.EOPNOTSUPP)),
             (list(_IGNORED.values()), _fail(0)),
@@ -190,6 +192,11 @@ class Filter:
             answer = _own_signals_only(os.getpid())
             self._program.raw = self._program.raw[: -len(answer)] + answer
         self._install()
+
+
+def _unix_streams_only() -> bytes:
+    family = [_step(_LOAD, 16), _step(_IF_EQUAL, _AF_UNIX, 1), _fail(errno.EPERM)]
+    return b"".join([*family, _by_argument(1, _STREAMS, allow=True)])
 
 
 def _own_signals_only(process: int) -> bytes:

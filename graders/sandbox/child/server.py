@@ -7,6 +7,7 @@ so it outlives a Ctrl-C or a kill of the grader just long enough to end the run 
 import _socket
 import fcntl
 import gc
+import json
 import os
 import select
 import signal
@@ -16,10 +17,10 @@ from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from typing import Any, NamedTuple, NoReturn
 
-from graders.sandbox.child import sandbox
+from graders.sandbox.child import packages, sandbox
 from graders.sandbox.child.host import Host
 from graders.sandbox.child.tidy import remove_tree
-from graders.sandbox.child.wire import SET, START, STOP, framed, receive
+from graders.sandbox.child.wire import PRELOAD, QUIT, SET, START, STOP, framed, receive
 
 _CHANNEL = 3
 _ROOM_FOR_DESCRIPTORS = _socket.CMSG_SPACE(4 * 4)
@@ -33,11 +34,14 @@ class _Setting(NamedTuple):
     environment: dict[str, str]
     ruleset: int | None
     containment_steps: Sequence[Callable[[], object]]
+    # The command that starts an interpreter for the run to go on in, if a fork will not do.
+    fresh_interpreter: Sequence[str] = ()
 
 
 def serve(descriptor: int, workspace: str) -> NoReturn:
     control = _socket.socket(fileno=descriptor)
     sandbox.secure_server()
+    sandbox.adapt_python()
     host = Host(_CHANNEL, use_thread=False)
     setting = _Setting("", [], {}, None, ())
     # Objects that the collector never visits are not copied after a fork.
@@ -56,6 +60,12 @@ def serve(descriptor: int, workspace: str) -> NoReturn:
                 finally:
                     status = _end_all(child)
                 control.sendall(framed(status))
+            elif order == PRELOAD:
+                packages.preload(receive(descriptor), workspace)
+                gc.freeze()
+                control.sendall(framed(True))
+            elif order == QUIT:  # The workspace is still in use.
+                os._exit(0)
             elif order != STOP:
                 break
     except ConnectionError:
@@ -65,6 +75,17 @@ def serve(descriptor: int, workspace: str) -> NoReturn:
     os._exit(0)
 
 
+def run_in_fresh_interpreter() -> NoReturn:
+    """Where a forked child goes on after its `fresh_interpreter` command."""
+    request, ruleset, channel = map(json.loads, sys.argv[1:])
+    sandbox.adapt_python()
+    host = Host(_CHANNEL, use_thread=False, plain=True)
+    if request["preload"]:
+        packages.preload(request["preload"], request["workspace"])
+    steps = sandbox.containment_steps(request["sandbox"], ruleset)
+    _enter(_Setting(request["folder"], [], {}, ruleset, steps), host, channel)
+
+
 def _changed(old: _Setting, request: dict[str, Any], ruleset: int | None = None) -> _Setting:
     if old.ruleset is not None:
         os.close(old.ruleset)
@@ -72,15 +93,22 @@ def _changed(old: _Setting, request: dict[str, Any], ruleset: int | None = None)
         del os.environ[name]
     os.environ.update(request["environment"])
     steps = sandbox.containment_steps(request["sandbox"], ruleset)
-    return _Setting(request["folder"], request["command"], request["environment"], ruleset, steps)
+    fresh = request["fresh"] and [*request["fresh"], json.dumps(request), json.dumps(ruleset)]
+    return _Setting(
+        request["folder"], request["command"], request["environment"], ruleset, steps, fresh
+    )
 
 
 def _start(setting: _Setting, host: Host, descriptors: Sequence[int]) -> int:
     """The descriptors are the three standard streams, then the side channel."""
-    if child := os.fork():
-        for descriptor in descriptors:
-            os.close(descriptor)
-        return child
+    if not (child := os.fork()):
+        _begin(setting, host, descriptors)
+    for descriptor in descriptors:
+        os.close(descriptor)
+    return child
+
+
+def _begin(setting: _Setting, host: Host, descriptors: Sequence[int]) -> NoReturn:
     *streams, channel = descriptors
     try:
         os.setsid()
@@ -88,6 +116,17 @@ def _start(setting: _Setting, host: Host, descriptors: Sequence[int]) -> int:
             fcntl.ioctl(streams[0], termios.TIOCSCTTY, 0)
         for standard, stream in enumerate(streams):
             os.dup2(stream, standard)
+        if command := setting.fresh_interpreter:
+            # It contains itself, as it must first read our code, which the sandbox hides.
+            os.execv(command[0], [*command, str(channel)])
+    except BaseException as error:
+        _refuse(channel, error)
+    _enter(setting, host, channel)
+
+
+def _enter(setting: _Setting, host: Host, channel: int) -> NoReturn:
+    """Contain this process, then become the program."""
+    try:
         os.chdir(setting.folder)
         for step in setting.containment_steps:
             step()
@@ -99,12 +138,18 @@ def _start(setting: _Setting, host: Host, descriptors: Sequence[int]) -> int:
             os.execv(setting.command[0], setting.command)
         job = receive(channel)
     except BaseException as error:
-        # Sent before any student code runs, so it cannot be forged.
-        os.write(channel, f"!{error}\n".encode(errors="replace"))
-        os._exit(1)
+        _refuse(channel, error)
     try:
         os.write(channel, b"\n")
         host.run(job)
+    finally:
+        os._exit(1)
+
+
+def _refuse(channel: int, error: BaseException) -> NoReturn:
+    """Sent before any student code runs, so it cannot be forged."""
+    try:
+        os.write(channel, f"!{error}\n".encode(errors="replace"))
     finally:
         os._exit(1)
 

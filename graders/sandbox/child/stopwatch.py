@@ -4,7 +4,8 @@ import _thread
 import signal
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import FrameType
 from typing import Any, NoReturn
 
@@ -41,6 +42,17 @@ class Stopwatch:
     def restart(self) -> None:
         if not self._searching:
             self._set(self._limit, self._time_is_up)
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        if self._use_thread:
+            left, self._deadline = max(self._deadline - time.process_time(), 0.01), float("inf")
+        else:
+            left = signal.setitimer(signal.ITIMER_PROF, 0)[0]
+        try:
+            yield
+        finally:
+            self._set(left, self._on_expiry)
 
     def stop(self) -> None:
         sys.settrace(None)

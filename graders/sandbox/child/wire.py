@@ -4,7 +4,7 @@ import marshal
 import os
 from typing import Any
 
-SET, START, STOP = b"=", b"+", b"-"
+SET, START, STOP, PRELOAD, QUIT = b"=", b"+", b"-", b"<", b"."
 
 
 def framed(value: Any) -> bytes:
