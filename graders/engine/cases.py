@@ -60,6 +60,10 @@ class CaseRunner:
         if self._would_hang(case) and not self._matters(case, self._breakdowns):
             return [self._left_out(context)]
         verdicts = self._second_opinion.verdicts(context)
+        if case.memory_check:
+            from graders.checks.memory import with_memory_check
+
+            verdicts = with_memory_check(context, verdicts)
         if any(each.out_of_time for each in verdicts):
             return [self._left_out(context)]
         return verdicts

@@ -52,7 +52,8 @@ class SecondOpinion:
         subject, deadline = self._subject, self._subject.deadline
         allowed = subject.spec.limits.budget * _SHARE_OF_BUDGET
         subject.deadline = min(deadline, time.monotonic() + allowed)
-        assert isinstance(program := subject.program, PythonProgram)
+        program = subject.program
+        assert isinstance(program, PythonProgram)
         program.fresh = True
         try:
             yield

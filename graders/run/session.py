@@ -17,6 +17,8 @@ from graders.text import CONTROL_CODES, shorten
 _ENDLESS_OUTPUT_KEPT = 600
 _REPORT_LINES = 10
 _LEAST_ROOM = 1 << 16
+# What moves the cursor back within its line.
+_GOES_BACK = r"\r|\x08+|\x1b\[[0-9;]*[DGHfu]|\x1b8"
 
 
 class Transcriber:
@@ -162,12 +164,16 @@ def _report_in(errors: str, error_lines: Collection[str]) -> str:
 def _without_own_echo(output: str, typed: str) -> tuple[str, bool]:
     """The output less the typed line, and whether that line showed on the screen.
 
-    A line editor echoes by itself; a password prompt shows only the Enter.
+    A line editor echoes by itself, and may go back and draw the line again after each key, with or
+    without its prompt. A password prompt shows only the Enter.
     """
     first, _, rest = output.partition("\n")
     shown = CONTROL_CODES.sub("", first).strip()
     if shown == typed.strip() or shown.strip("*") == "":
         return rest, shown == typed.strip()
+    drawings = [CONTROL_CODES.sub("", each).strip() for each in re.split(_GOES_BACK, first)]
+    if drawings[1:] and typed.strip() and ["", *filter(None, drawings)][-1].endswith(typed.strip()):
+        return rest, True
     return output, False
 
 

@@ -35,7 +35,7 @@ class TerminalProcess:
         self._unsent, self._echo = "", b""
         self._detector = None
         # The host announces its waits; looking is only for a program that reads behind its back.
-        self._is_silent = bool(launch.command) or launch.fresh
+        self._is_silent = bool(launch.command) or launch.fresh or bool(family and launch.prompts)
         if not launch.is_build and (family or self._is_silent):
             prompts = set() if launch.prompts is None else launch.prompts
             self._detector = WaitDetector(self._terminal.theirs, family, prompts)
@@ -97,6 +97,7 @@ class TerminalProcess:
                 and self._detector.is_waiting(output, time.monotonic() - last_output)
                 and not self._ready(0)
             ):
+                self._is_silent = True
                 return Message()
             if ending := self._watchdog.check(len(output), len(self._errors)):
                 return Message(ending=ending)
