@@ -112,3 +112,28 @@ def test_a_number_in_a_prompt_of_the_students_own_is_no_result(custom, prompt, k
 
 def test_a_wrong_number_in_other_words_is_still_wrong(custom):
     assert told(custom(spec_of("Total: 10"), printing("Sum = 12")))[0][0] == "wrong output"
+
+
+LINE_EDITOR = r"""
+import os, termios, tty
+print("N: ", end="", flush=True)
+usual, text = termios.tcgetattr(0), ""
+tty.setcbreak(0, termios.TCSANOW)
+while (key := os.read(0, 1).decode()) not in "\r\n":
+    text += key
+    print(REDRAW + text, end="", flush=True)
+termios.tcsetattr(0, termios.TCSANOW, usual)
+print("\nGot", text)
+"""
+
+
+@pytest.mark.parametrize("redraw", ["\x1b[4G", "\x1b[1;4H", "\r\x1b[KN: "])
+def test_typed_text_that_is_drawn_again_is_not_output(custom, redraw):
+    program = LINE_EDITOR.replace("REDRAW", repr(redraw))
+    assert custom('cases:\n  a: {transcript: "N: <<abc>>\\nGot abc"}', program).passed
+
+
+def test_output_that_runs_on_after_the_end_of_input_is_named(custom):
+    program = "try: input('N: ')\nexcept EOFError: print('Bye')"
+    [(_, summary)] = told(custom('cases:\n  a: {transcript: "N: <<^D>>\\nBye"}', program))
+    assert summary == "After the end of input, the output must start on a new line."

@@ -46,6 +46,20 @@ def test_the_prompts_are_free_and_the_result_is_not(custom):
     assert [row.typed for row in finding.dialogue if row.typed] == ["cat", "3/4"]
 
 
+def test_a_line_that_is_nearly_right_is_shown_beside_the_text(custom):
+    program = "print('Hi')\nprint('Ann, Bob and Cy')\nprint('Bye')"
+    [finding] = custom(case("shows: 'Ann, Bob, and Cy'"), program).other_findings
+    assert finding.dialogue[-1][:2] == ("Ann, Bob, and Cy", "Ann, Bob and Cy")
+    assert finding.place.line == 2
+
+
+def test_one_wrong_print_is_one_finding(custom):
+    spec = "cases:\n  low: {type: 1, shows: Small}\n  high: {type: 9, shows: Large}"
+    program = "while True:\n    print('Small' if int(input('? ')) > 5 else 'Large')"
+    [finding] = custom(spec, program).other_findings
+    assert (finding.cases, finding.place.line) == (("low", "high"), 2)
+
+
 def test_every_line_must_be_taken(custom):
     [finding] = custom(FUEL, "input()\nprint('75%')").other_findings
     assert finding.kind == "wrong flow"
@@ -101,7 +115,7 @@ def test_a_search_takes_placeholders_and_a_tolerance():
         ("Too low", "input(); print('too  low')", "wording", "should show 'Too low'"),
         ("a b", "input(); print('a\\xa0b')", "wording", "no-break space"),
         ('"#\\n##\\n"', "input(); print(' #\\n##')", "wrong output", "these lines"),
-        ('"ok\\n"', "input(); print('not ok')", "wrong output", "a line of its own"),
+        ('"ok\\n"', "input(); print('not ok')", "wrong output", "a whole line"),
         ("x", "input()", "wrong output", "should show 'x'"),
     ],
 )
@@ -120,6 +134,7 @@ def test_a_near_miss_is_explained(custom, shows, program, kind, words):
         ("shows: 3.14, printed tolerance: 0.01", "print('pi=3.14159.')"),
         ("type: ['', ^D], shows: 1", "import sys; print(len(sys.stdin.read()))"),
         ('type: "a\\nb\\n", shows: ab', "print(input() + input())"),
+        pytest.param(f"type: {'a' * 5000}, shows: 5000", "print(len(input()))", id="long"),
         ("type: no, never shows: no", "input()"),
         ("type: a, never shows: 4, ignore: {prompts: true}", "input('1 to 4: ')"),
         ("args: x, shows: Usage, exit: 1", "raise SystemExit('Usage: none')"),
@@ -252,7 +267,6 @@ def test_a_hidden_dialogue_reaches_no_format(custom):
         ("type: []", "checks nothing"),
         ("type: [[a]]", "must be text"),
         ('type: "a\\x03"', "control character"),
-        (f"type: {'a' * 4001}", "longer than a terminal"),
         ("shows: ''", "an empty text"),
         ("never shows: []", "an empty text"),
         ("shows: a, never shows: a", "under both"),

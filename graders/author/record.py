@@ -16,7 +16,7 @@ from graders.pipeline import Settings, assess_upload
 from graders.results import Outcome
 from graders.sandbox.launch import Launcher
 from graders.sandbox.recording import ExitKind, Recording
-from graders.spec.model import Case, Placeholder, Spec
+from graders.spec.model import END_OF_INPUT, Case, Placeholder, Spec
 from graders.text import shorten
 
 # A dialogue that rests on chance would fail correct work, so it must hold under other seeds.
@@ -85,7 +85,9 @@ def transcript_of(spec: Spec, recording: Recording) -> str:
         lines = split_lines(step.output, spec.comparison, prompted=step.typed is not None)
         text += _with_placeholders("\n".join(lines), spec.placeholders)
         if step.typed is not None:
-            text += f"<<{step.typed}>>\n"
+            # After a prompt, Ctrl-D shows no line break.
+            runs_on = step.typed == END_OF_INPUT and text[-1:] not in ("", "\n")
+            text += f"<<{step.typed}>>" + ("" if runs_on else "\n")
         elif lines and spec.comparison.final_blank_lines:
             text += "\n"
     return text

@@ -23,7 +23,6 @@ from graders.text import shorten
 
 SEARCH_KEYS = ("shows", "never shows")
 KEYS = ("type", *SEARCH_KEYS)
-_LONGEST_LINE = 4000
 _MOST_LINES_SHOWN = 12
 _CONTROLS = "[\x00-\x08\x0b-\x1f\x7f]"
 
@@ -107,11 +106,6 @@ def _read_lines(node: Node) -> tuple[str, ...]:
     lines = tuple(
         line for item in node.items() for line in read_block(item).removesuffix("\n").split("\n")
     )
-    if any(len(line.encode(errors="replace")) > _LONGEST_LINE for line in lines):
-        raise node.error(
-            "A typed line is longer than a terminal takes.",
-            f"Keep it under {_LONGEST_LINE:,} bytes, or give it as `input:`.",
-        )
     if re.search(_CONTROLS, "".join(lines)):
         raise node.error(
             "A typed line has a control character, which a terminal would act on.",

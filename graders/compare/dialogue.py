@@ -14,9 +14,10 @@ from graders.compare.places import Places
 from graders.results import Finding, Row
 from graders.sandbox.recording import BROKEN_OFF, ENDLESS, ExitKind, Recording
 from graders.spec import kinds
-from graders.spec.model import Comparison, Limits
+from graders.spec.model import END_OF_INPUT, Comparison, Limits
 
 _NEAR = 3
+_RUNS_ON = "After the end of input, the output must start on a new line."
 _KEEP_THE_PRINT = (
     "Other lines need this print, so keep it. Check where its loop starts and stops, or the "
     "condition around it."
@@ -105,7 +106,7 @@ class DialogueJudge:
             expected, actual = around_difference(each.expected, each.actual)
             finding = Finding(
                 kind=each.kind,
-                summary=each.summary,
+                summary=_RUNS_ON if _runs_on(each, recording) else each.summary,
                 place=place or self._places.holding(each.actual or ""),
                 dialogue=excerpt(diff.rows, each.rows),
                 expected=expected,
@@ -140,6 +141,15 @@ class DialogueJudge:
             dialogue=excerpt(rows, range(start, len(rows))),
         )
         return Observation(finding, symptom, cause=finding.summary)
+
+
+def _runs_on(difference: Difference, recording: Recording) -> bool:
+    """Whether what is missing is the line break that Ctrl-D, unlike Enter, does not show."""
+    if not (difference.step and difference.line == 0 and difference.expected == ""):
+        return False
+    asked = recording.exchanges[difference.step - 1]
+    is_mid_line = asked.output[-1:] not in ("", "\n")
+    return difference.actual is None and asked.typed == END_OF_INPUT and is_mid_line
 
 
 def _is_a_repeat(extra: Difference, recording: Recording, diff: Diff) -> bool:

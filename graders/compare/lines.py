@@ -141,8 +141,9 @@ class Slots:
             pattern = self._pattern(pieces)
             # The ends are part of the pattern, so that a placeholder can give way to them.
             search = re.compile(f"{_START}(?:{pattern.source}){_END}", self._flags).search
-            position = start
-            while position <= len(line) and (found := search(line, position)):
+            # A placeholder's pattern may be slow on a very long line.
+            position, end = start, start + _LONGEST_MATCHED if pattern.slots else len(line)
+            while position <= end and (found := search(line, position, end)):
                 if self._accept(pattern, found):
                     return found.span()
                 position = found.start() + 1

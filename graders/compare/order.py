@@ -1,7 +1,7 @@
 """Lines whose order is free. The expected ones are put in the program's order, then compared."""
 
 import re
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Sequence
 
 from graders.compare.numbers import split_at_numbers
@@ -28,20 +28,17 @@ def _matching(
 ) -> dict[int, int]:
     """For each actual line that has one, the index of its expected line."""
     ours, theirs = (
-        sorted(range(len(lines)), key=[_sort_key(line) for line in lines].__getitem__)
+        deque(sorted((_sort_key(line), index) for index, line in enumerate(lines)))
         for lines in (expected, actual)
     )
-    matched = {j: i for i, j in zip(ours, theirs, strict=False) if fits(expected[i], actual[j])}
-    free = defaultdict(list)
-    for index in reversed(range(len(actual))):
-        if index not in matched:
-            free[actual[index]].append(index)
-    left = []
-    for index in sorted(set(ours) - set(matched.values())):
-        if same := free.get(expected[index]):
-            matched[same.pop()] = index
+    # Once sorted, nearly all lines that match stand side by side.
+    matched: dict[int, int] = {}
+    while ours and theirs:
+        if fits(expected[ours[0][1]], actual[theirs[0][1]]):
+            matched[theirs.popleft()[1]] = ours.popleft()[1]
         else:
-            left.append(index)
+            (ours if ours[0] < theirs[0] else theirs).popleft()
+    left = sorted(set(range(len(expected))) - set(matched.values()))
     for index in left:
         # One line without a match settles the verdict, and each search can be long.
         if not _make_room(index, matched, len(actual), lambda i, j: fits(expected[i], actual[j])):
@@ -49,9 +46,10 @@ def _matching(
     return matched
 
 
-def _sort_key(line: str) -> tuple[str, list[float]]:
+def _sort_key(line: str) -> tuple[str, list[float], str]:
     pieces = split_at_numbers(line)
-    return re.sub(r"\s", "", "".join(pieces[::2]).casefold()), [float(n) for n in pieces[1::2]]
+    words = re.sub(r"\s", "", "".join(pieces[::2]).casefold())
+    return words, [float(number) for number in pieces[1::2]], line
 
 
 def _make_room(

@@ -136,6 +136,7 @@ class StepJudge:
         before = excerpt(rows, range(len(rows), len(rows)), _ROWS_SHOWN)
         first, *more = step.source.rstrip("\n").split("\n")
         method = next(reversed(re.findall(r"\.(\w+)(?:\(|$)", first)), "")
+        method = method or ("__str__" if re.fullmatch(r"(print|str)\(\w+\)", first) else "")
         return fault._replace(cause=fault.cause or f"{first} {fault.finding.summary}").amended(
             dialogue=(*before, *fault.finding.dialogue),
             call=shorten(first + (" ..." if more else "")),
