@@ -137,3 +137,10 @@ def test_output_that_runs_on_after_the_end_of_input_is_named(custom):
     program = "try: input('N: ')\nexcept EOFError: print('Bye')"
     [(_, summary)] = told(custom('cases:\n  a: {transcript: "N: <<^D>>\\nBye"}', program))
     assert summary == "After the end of input, the output must start on a new line."
+
+
+@pytest.mark.parametrize("transcript", ["<<^D>>\\nBye", "N: <<^D>>\\nBye"])
+@pytest.mark.parametrize(("prompt", "last"), [("", "Bye"), ("Say: ", "\nBye")])
+def test_with_free_prompts_the_line_break_after_them_is_free(custom, transcript, prompt, last):
+    spec = f'cases:\n  a: {{transcript: "{transcript}", ignore: {{prompts: true}}}}'
+    assert custom(spec, f"try: input({prompt!r})\nexcept EOFError: print({last!r})").passed

@@ -16,7 +16,7 @@ from graders.compare.wording import explain_wording, unseen_difference
 from graders.results import Row
 from graders.sandbox.recording import Exchange
 from graders.spec import kinds
-from graders.spec.model import Check, Comparison, Spec
+from graders.spec.model import END_OF_INPUT, Check, Comparison, Spec
 from graders.spec.transcript import parse_transcript
 
 # Past this many, a dialogue has shown all that it is going to.
@@ -93,6 +93,7 @@ class _Comparison:
         self._differences: list[Difference] = []
         self._verdicts: dict[tuple[str, str, bool], str] = {}
         self._resembles = False
+        self._last_typed: str | None = None
 
     @cached_property
     def _meanings(self) -> Meanings:
@@ -106,11 +107,17 @@ class _Comparison:
 
     def add(self, index: int, wanted: str | None, step: Exchange, prompted: bool) -> None:
         numbered = self._kept(split_lines(step.output, self._ignore, prompted), prompted)
+        if self._ignore.prompts and self._last_typed == END_OF_INPUT:
+            # Only a program that has a prompt needs a line break after Ctrl-D.
+            wanted = wanted and wanted.removeprefix("\n")
+            if step.output.startswith("\n"):
+                numbered.pop(0, None)
+        self._last_typed = step.typed
         actual = list(numbered.values())
         first_row = len(self._rows)
         if wanted is None or len(self._differences) > _MOST_DIFFERENCES:
             self._rows += [Row(line, line) for line in actual]
-        elif wanted == step.output and not self._slots.occur_in(wanted):
+        elif wanted == step.output and not (self._ignore.prompts or self._slots.occur_in(wanted)):
             self._agree(actual)
         else:
             lines = self._kept(split_lines(wanted, self._ignore, prompted), prompted)
