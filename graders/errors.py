@@ -30,11 +30,13 @@ class CannotGradeError(GradeError):
     status = 3
 
 
-def suggest(word: str, choices: Iterable[str]) -> str:
-    """A sentence that offers the nearest choice, or else all of them."""
+def suggest(word: str, choices: Iterable[str], otherwise: str = "") -> str:
+    """A sentence that offers the nearest choice. With none near, it is `otherwise`, or a list."""
     from difflib import get_close_matches
 
     known = sorted(choices)
     if near := get_close_matches(word, known, n=1):
         return f"Did you mean '{near[0]}'?"
+    if otherwise:
+        return otherwise
     return f"Choose from: {', '.join(known)}." if known else "There are none to choose from."

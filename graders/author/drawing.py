@@ -158,10 +158,9 @@ def _strategy(node: Node) -> Any:
         strategy.validate()
     except Exception as error:
         fix = "Write one such as integers(0, 9), or just(5) for a fixed value."
-        near = suggest(error.name or "", names) if isinstance(error, NameError) else ""
         raise node.error(
             f"'{node.name}' is not a Hypothesis strategy: {shorten(str(error), 300)}.",
-            near if near.startswith("Did") else fix,
+            suggest(error.name or "", names, fix) if isinstance(error, NameError) else fix,
         ) from None
     return strategy
 

@@ -39,11 +39,8 @@ def _look_up(topic: str) -> str:
             found.setdefault(key, []).append(f"`{key}`, under {title}: {meaning}\n")
     if wanted in found:
         return "\n".join(found[wanted])
-    hint = suggest(wanted, [*manual.page_names(), *found])
-    raise UsageError(
-        f"The manual has no page, section or key '{topic}'. "
-        + (hint if hint.startswith("Did") else "`grade manual` lists the pages.")
-    )
+    hint = suggest(wanted, [*manual.page_names(), *found], "`grade manual` lists the pages.")
+    raise UsageError(f"The manual has no page, section or key '{topic}'. {hint}")
 
 
 def _show(markdown: str) -> None:

@@ -41,7 +41,7 @@ def watch(path: Path, grade: Callable[[], Report], written: Collection[Path]) ->
         try:
             report = grade()
             sources, result = report.sources, score_line(report)
-        except GradeError as error:  # The next save may well mend it.
+        except GradeError as error:  # The next save may well fix it.
             print(f"grade: {printable(str(error))}", file=sys.stderr)
             result = "No grade"
         sys.stdout.flush()

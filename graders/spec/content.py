@@ -63,8 +63,8 @@ def file_content(node: Node, folder: Path, name: str) -> Content:
 
 def _nearby(folder: Path, name: str) -> str:
     parent = PurePosixPath(name).parent
-    hint = suggest(name, [str(parent / each.name) for each in (folder / parent).glob("*")])
-    return hint if hint.startswith("Did") else "Give its path from the spec's own folder."
+    beside = [str(parent / each.name) for each in (folder / parent).glob("*")]
+    return suggest(name, beside, otherwise="Give its path from the spec's own folder.")
 
 
 def _as_saved(data: bytes) -> Content:

@@ -31,10 +31,10 @@ def _zone(node: Node) -> tzinfo:
 
     with suppress(LookupError, ValueError, OSError):
         return ZoneInfo(node.text())
-    hint = suggest(node.text(), available_timezones())
+    fix = "Write it like America/New_York or Europe/Berlin."
     raise node.error(
         f"'{node.text()}' is not the name of a time zone.",
-        hint if hint.startswith("Did") else "Write it like America/New_York or Europe/Berlin.",
+        suggest(node.text(), available_timezones(), otherwise=fix),
     )
 
 

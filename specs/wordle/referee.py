@@ -43,7 +43,7 @@ def picks_words(game: Game, starter_size: int) -> None:
     if len(drawn) >= _ENOUGH_DRAWS and variety * 2 < starter_size:
         game.fail(
             f"get_word() picks from only {variety} words; the starter code has {starter_size}.",
-            "Put the starter's words back, and mend the bad ones rather than cutting the list.",
+            "Put the starter's words back, and fix the bad ones rather than cutting the list.",
             kind="short word list",
         )
 
