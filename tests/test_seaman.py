@@ -160,6 +160,28 @@ CORRECT = {
         show='print("fallos:", misses)\nprint(mask().replace(" ", ""), end="")'
     ),
     "a mask in a column": program(show='print(*mask().split(), f"fallos: {misses}", sep="\\n")'),
+    "signs between the places": program(show='print("-".join(mask().split()), misses)'),
+    "a frame of the blank's sign": program(
+        opening=f'blank = "*"\n{WORD}', show='print("*", mask(), "*", misses)'
+    ),
+    "empty items for blanks": program(
+        show='print([c if c in tried else "" for c in word], misses)'
+    ),
+    "a row for the misses, and no mask after one": program(
+        show='print(mask() if letter in word else ("".join(tried[-misses:]) + "_" * 5)[:5])'
+    ),
+    "lost lives turn grey": program(
+        show='print(mask(), "\\033[31m" + "#" * (lives - misses) + "\\033[90m" + "#" * misses)'
+    ),
+    "levels named in a sentence": program(
+        opening=f'lives = {{"facil": 9, "duro": 4}}.get(input("Elige facil o duro: "), 4)\n{WORD}'
+    ),
+    "both endings lead up to the winner": program(
+        ending='print("Congratulations! The winner is:\\n" + ("Sam" if misses < lives else "Kim"))'
+    ),
+    "endings that differ by a sign": program(
+        ending='print("Fin", ":)" if misses < lives else ":(")'
+    ),
     "a drawing like a mask, and no mask after a miss": program(
         show='print(mask() if letter in word else f"__O__ fallos: {misses}")'
     ),
@@ -204,6 +226,11 @@ FAULTY = {
         "picks the word itself",
         program(opening='input("Nombre: ")\nword = "perro"'),
     ),
+    "a loss is congratulated": (
+        "E",
+        "message of a won one",
+        program(ending='print("Hanged" * (misses == lives))\nprint("Congratulations!")'),
+    ),
     "a hit crashes": ("C", "TypeError", program(after="if letter in word: word[0] = letter")),
     "every guess crashes, behind a question": (
         "C",
@@ -230,6 +257,13 @@ UNCLEAR = {
         if input("1) Maquina\\n2) Amigo\\n") == "2":
             while len(input("Clave: ")) != 12: pass
             {WORD}
+        """
+    ),
+    "it ends on a long word": program(opening=f"{WORD}\nif len(word) > 6: sys.exit()"),
+    "letters are placed with the cursor": program(
+        show="""
+        print("_" * len(word), end="")
+        print(*(f"\\033[{i + 1}G{c}" for i, c in enumerate(word) if c in tried), misses)
         """
     ),
     "words of five letters only": program(
@@ -260,7 +294,7 @@ def test_a_fault_is_named_whatever_the_program_asks(played, name):
 
 
 @pytest.mark.parametrize("name", UNCLEAR)
-def test_a_question_that_cannot_be_answered_goes_to_a_grader(played, name):
+def test_a_game_that_cannot_be_played_or_read_goes_to_a_grader(played, name):
     report = played(UNCLEAR[name])
     assert (report.codes, report.needs_review) == ([], True)
 

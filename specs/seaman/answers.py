@@ -18,7 +18,7 @@ WORD_MOVES = (WHOLE, WHOLE_IN_CAPITALS, *SPELLING_MOVES)
 NUMBER = "6"
 NAMES = ("Sam", "Robin", "Alex")
 # It shares no letter with a word that we enter, so it is neither the word nor a hit.
-WRONG_WORD = "truck"
+WRONG_WORD = "crumb"
 
 _MOST_OFFERED, _MOST_COMPARED = 5, 4
 _MENU_ITEM = r"(?m)^\W*(\d|[A-Za-z]) ?(?:[).:=\]]|-+>?) *[^\W\d_]{2}|[(\[](\w)[)\]]"
@@ -62,6 +62,14 @@ def compared(game: Game) -> list[str]:
     """Words that the source compares something with. A question may want one unsaid."""
     found = re.findall(_COMPARED, "\n".join(game.sources.values()))
     return list(dict.fromkeys(found))[:_MOST_COMPARED]
+
+
+def named(game: Game, output: str) -> list[str]:
+    """Words of a question that the source also has as strings of their own, such as `easy`."""
+    strings = set(re.findall(r"""['"]([^\W\d_]{2,12})['"]""", "\n".join(game.sources.values())))
+    words = re.findall(r"\w+", "\n".join(output.strip().split("\n")[-5:]))
+    found = (each for word in words for each in (word, word.lower(), word.upper()))
+    return list(dict.fromkeys(each for each in found if each in strings))[:_MOST_OFFERED]
 
 
 def answers_in_play(game: Game, output: str) -> list[str]:

@@ -12,7 +12,7 @@ from typing import NoReturn
 from graders import Game
 
 from . import answers
-from .screen import blank_beside, blank_of, mask_like, mask_of, shows
+from .screen import blank_beside, blank_of, is_placed_by_the_cursor, mask_like, mask_of, shows
 from .search import CRASH, END, FIRST_HIT, HIT, WORD, Search, Trial, attempt, wastes_no_guess
 
 # Words that differ from WORD: without the hit, with it elsewhere, and without WORD's third letter.
@@ -45,6 +45,9 @@ def diagnose(game: Game, search: Search) -> tuple[Trial, str]:
         # After a wrong answer, such as a length, even a correct program shows a wrong mask.
         is_sure = search.is_thorough or not any(move.isalnum() for move in trial.opening)
         if is_sure and _follows_the_word(game, trial):
+            attempt(game, trial.moves)
+            if is_placed_by_the_cursor(game.read(raw=True), FIRST_HIT):
+                game.give_up("The program draws the word by moving the cursor, which is not read.")
             blank = _wrong_blank(trial)
             if blank and _depends_on(game, trial, _HIT_ELSEWHERE):
                 return trial, blank
@@ -74,7 +77,13 @@ def _suspects(search: Search) -> Iterator[Trial]:
 
 def _gave_the_word_as_a_guess(trial: Trial) -> bool:
     """Whether it may have, which would make even a game on another word seem to follow ours."""
-    return trial.guess_prompt in trial.took_the_word - {""}
+    return _without_ignored_lines(trial, len(trial.opening))[-1] in trial.took_the_word - {""}
+
+
+def _without_ignored_lines(trial: Trial, moves: int) -> list[str]:
+    """The prompts up to a move. A program that reads word by word ignores an empty line."""
+    steps = zip(trial.moves[:moves], trial.outputs[1:], trial.prompts[1:], strict=False)
+    return [trial.prompts[0], *(prompt for move, output, prompt in steps if move or output)]
 
 
 def _shows_blanks(trial: Trial, word: str) -> bool:
@@ -244,7 +253,7 @@ def _is_another_program(game: Game, search: Search) -> bool:
     source = "\n".join([*game.sources.values(), search.trials[0].outputs[0]])
     has_blanks = re.search(_BLANK_IN_SOURCE, source) is not None
     shows_blanks = any(blank_of(each.outputs[-1], "_" * len(WORD)) for each in search.trials)
-    never_repeats = all(len(set(each.prompts)) == len(each.prompts) for each in search.trials)
-    if never_repeats:
+    courses = (_without_ignored_lines(each, len(each.moves)) for each in search.trials)
+    if all(len(set(prompts)) == len(prompts) for prompts in courses):
         return shows_blanks or not has_blanks
     return not (has_blanks or shows_blanks or re.search(_GAME_WORDS, source))

@@ -17,7 +17,7 @@ from .search import FIRST_HIT, HIT, WORD, Search, Trial, attempt, wastes_no_gues
 
 _PROOF_WORD = "insoles"
 _PLAIN_ANSWERS = ("n", "y", "1", "2", "")
-_MOST_VARIANTS = 24
+_MOST_VARIANTS = 32
 
 
 def discover(game: Game, limits: range) -> Dialogue:
@@ -100,7 +100,7 @@ def _misses_allowed(game: Game, dialogue: Dialogue, limits: range) -> int | None
 
 def _better(game: Game, trial: Trial, limits: range) -> Dialogue | None:
     """A dialogue with one answer changed under which the game goes well: an easier level, say."""
-    for moves in islice(_variants(trial), _MOST_VARIANTS):
+    for moves in islice(_variants(game, trial), _MOST_VARIANTS):
         variant = attempt(game, moves, _PROOF_WORD)
         if _shows_the_hit(variant):
             dialogue = _dialogue(variant, variant.blank(_PROOF_WORD))
@@ -109,7 +109,7 @@ def _better(game: Game, trial: Trial, limits: range) -> Dialogue | None:
     return None
 
 
-def _variants(trial: Trial) -> Iterator[tuple[str, ...]]:
+def _variants(game: Game, trial: Trial) -> Iterator[tuple[str, ...]]:
     moves = trial.moves
     # In C, a question that wants a number hands any other answer on to the next question.
     for place in range(len(trial.opening) + 1):
@@ -119,5 +119,7 @@ def _variants(trial: Trial) -> Iterator[tuple[str, ...]]:
         ends_spelling = place > 0 and moves[place - 1] in answers.SPELLING_MOVES
         is_the_word = move in answers.WORD_MOVES and move not in moves[place + 1 :]
         if not is_the_word and not ends_spelling:
-            others = [answers.NUMBER, *answers.offered(trial.outputs[place]), *_PLAIN_ANSWERS]
+            question = trial.outputs[place]
+            others = [answers.NUMBER, *answers.offered(question), *answers.named(game, question)]
+            others += [*_PLAIN_ANSWERS, *answers.compared(game)]
             yield from (_with(moves, place, each) for each in dict.fromkeys(others) if each != move)

@@ -9,8 +9,9 @@ from graders import Game
 from .answers import WORD_MOVES, answers_in_play, in_capitals, lines_of
 from .screen import in_rows, mask_like, mask_of, prompt_of, shows, without_mask
 
-# In no word that we enter. No q, x, y or n, which a program may take as a command.
-MISSES = "zjkvwbfgpmcdtru"
+# In no word that we enter, but for the last, which no game on that word gets to.
+# No q, x, y or n, which a program may take as a command.
+MISSES = "zjkvwbfgpmcdrut"
 _MOST_SIDE_QUESTIONS = 6
 
 
@@ -108,6 +109,10 @@ class Match:
             return
         others = list(mask_like(self.output, blank, {*self.word, *self.guessed}))
         others = [each for each in others if abs(len(each) - len(self.word)) <= 2]
+        if not hit:
+            # After a miss the mask may be left out, and a row of the letters tried look like it.
+            others = [each for each in others if re.fullmatch(self.mask.replace("_", "."), each)]
+            others = [each for each in others if set(each) & set(self.word)]
         wanted = " ".join(self.mask)
         if others:
             self._game.fail(

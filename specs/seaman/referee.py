@@ -1,7 +1,7 @@
 """The cases of Seaman. Each judges behaviour, whatever the wording."""
 
 import re
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import NoReturn
 
 from graders import Game
@@ -12,15 +12,22 @@ from .screen import gist, shows, without_letters
 from .search import FIRST_HIT, WORD
 
 _HITS = "elho"
-_LONG_WORD, _LONG_HITS = "assails", "sial"
-_VERDICT = re.compile(r"\b(wins?|won|winner|congrat\w*|lose|loses|lost)\b")
+# One has a letter in three places. The other takes the most guesses that seven letters can.
+_LONG_WORD, _LONG_HITS = "assails", "si"
+_VARIED_WORD, _VARIED_HITS = "hostile", "soleith"
+# A line that says who won, and does not merely lead up to that.
+_VERDICT = re.compile(
+    r"\byou\S* (\w+ )?(w[io]n|los[et])\b(?! or |['\u2019]t)"
+    r"|\bcongrat|\w (wins|loses)\b|\bplayer \w+ (has )?(won|lost)\b|\bwinner is\W+\w"
+)
+_COLOUR = r"(\x1b\[[\d;]*m)"
 _ENDS_ON_THE_WORD = "End the game when every letter is revealed, and not before."
 _TELL_WHO_WON = "After the loop, test whether the word is full, and say who won."
 
 
 def _match(game: Game, word: str = WORD, on_trial: bool = False) -> Match:
     match = Match(game, game.memory["dialogue"], word, on_trial)
-    if match.asks_for_the_word:
+    if match.asks_for_the_word or not (game.waiting or game.crashed or word == WORD):
         game.give_up(f"The program does not accept the word '{word}'.")
     return match
 
@@ -152,14 +159,24 @@ def shows_the_score(game: Game) -> None:
     advances = len(set(scores)) > 1 and scores[2:] != _scores(after_hits)[:-2]
     if not advances and not _lists_the_misses(lost):
         match = _match(game)
-        _play_on(game, match, FIRST_HIT + MISSES[:3])
-        game.fail(
-            f"{match.turn}, nothing shows that this is the third miss.",
-            "After each guess, print the number of misses, or draw the figure so far.",
-        )
+        _play_on(game, match, FIRST_HIT + MISSES[:2])
+        before = _coloured(game)
+        _play_on(game, match, MISSES[2])
+        if _coloured(game) == before:
+            game.fail(
+                f"{match.turn}, nothing shows that this is the third miss.",
+                "After each guess, print the number of misses, or draw the figure so far.",
+            )
     drawings = [len(re.findall(r"[/\\|_()O]", score)) for score in scores]
     if sum(later > earlier for earlier, later in pairwise(drawings)) > 1:
         game.note("The drawing grows with each miss, as the handout hopes.")
+
+
+def _coloured(game: Game) -> list[tuple[str, int]]:
+    """Each colour of the last answer, and its count of signs. Lost lives may only turn grey."""
+    parts = re.split(_COLOUR, game.read(raw=True))
+    signs = (len(re.findall(r"[^\w\s,'\"]", text)) for text in parts[2::2])
+    return list(zip(parts[1::2], signs, strict=True))
 
 
 def _lists_the_misses(match: Match) -> bool:
@@ -172,7 +189,7 @@ def _lists_the_misses(match: Match) -> bool:
 
 
 def _after_misses(game: Game, misses: int) -> Match:
-    match = _match(game, _LONG_WORD)
+    match = _match(game, _VARIED_WORD)
     for letter in MISSES[:misses]:
         match.guess(letter)
         if match.is_over:
@@ -187,42 +204,48 @@ def _after_misses(game: Game, misses: int) -> Match:
 
 
 def is_won_narrowly(game: Game) -> None:
-    """It starts with misses, and its mask has a letter in three places."""
+    """It starts with misses, and is the longest game that a word of seven letters can give."""
     spare = game.memory["limit"] - 1
     match = _after_misses(game, spare)
-    match.guess(_LONG_HITS[0])
+    match.guess(_VARIED_HITS[0])
     if match.is_over and not game.crashed:
         # A hit ends the game here just as a miss does, so it was lost one guess before.
         _require_enough(game, match, spare)
         match = _after_misses(game, spare - 1)
-        _play_on(game, match, _LONG_HITS[0])
+        _play_on(game, match, _VARIED_HITS[0])
         game.note(
             "After the last miss the program asks for one more guess, which cannot save the game. "
             "That costs nothing."
         )
     elif not game.crashed:
         match.check_mask()
-    _win(game, match, _LONG_HITS[1:])
+    _win(game, match, _VARIED_HITS[1:])
     game.memory["won narrowly"] = match
 
 
 def _ending(match: Match, others: list[Match]) -> set[str]:
-    """The lines of words that the last answer has and no answer in mid-game does."""
+    """The lines of the last answer, from the first with words that no answer in mid-game has."""
     usual = {gist(line) for m in others for answer in m.answers[:-1] for line in answer.split("\n")}
     last = re.sub(rf"(?i)\b{match.word}\b", " ", without_letters(match.answers[-1], match.guessed))
-    lines = (line for line in last.lower().split("\n") if gist(line) and gist(line) not in usual)
-    return {" ".join(re.findall(r"[^\W_]+", line)) for line in lines}
+    lines = [" ".join(line.split()) for line in last.lower().split("\n") if line.strip()]
+    return set(dropwhile(lambda line: gist(line) in {"", *usual}, lines))
+
+
+def _repeats(ending: set[str], other: set[str]) -> bool:
+    """Whether an ending gives the other's verdict. Congratulations alone may be for either."""
+    verdict = set(filter(_VERDICT.search, other))
+    is_bare = all(line.startswith("congrat") for line in verdict)
+    has_the_rest = set(map(gist, other)) <= {"", *map(gist, ending)}
+    return bool(verdict) and verdict <= ending and (has_the_rest or not is_bare)
 
 
 def tells_the_endings_apart(game: Game) -> None:
     won, lost = game.memory["won"], game.memory["lost"]
     winning, losing = _ending(won, [won, lost]), _ending(lost, [won, lost])
-    says_who_won = {line for line in winning if _VERDICT.search(line)}
-    says_who_lost = {line for line in losing if _VERDICT.search(line)}
-    if says_who_won and says_who_won <= losing:
+    if _repeats(losing, winning):
         _lost(game)
         game.fail("A lost game ends with the message of a won one.", _TELL_WHO_WON)
-    if says_who_lost and says_who_lost <= winning:
+    if _repeats(winning, losing):
         _won(game)
         game.fail("A won game ends with the message of a lost one.", _TELL_WHO_WON)
     if re.search(r"\byou los[et]", " ".join(winning)) and re.search(
@@ -240,11 +263,10 @@ def tells_the_endings_apart(game: Game) -> None:
         if shows(won.output, WORD, blank) and shows(lost.output, lost.mask, blank):
             game.give_up("Both endings use the same words; only the mask shows who won.")
         game.fail("A won game and a lost game end in the same way.", _TELL_WHO_WON)
-    if narrow := game.memory.get("won narrowly"):
-        ending = _ending(narrow, [won, lost, narrow])
-        if says_who_lost and says_who_lost <= ending:
-            _win(game, _match(game, _LONG_WORD), "".join(narrow.guessed))
-            game.fail("A game won with one miss to spare is announced as lost.", _TELL_WHO_WON)
+    narrow = game.memory.get("won narrowly")
+    if narrow and _repeats(_ending(narrow, [won, lost, narrow]), losing):
+        _win(game, _match(game, _VARIED_WORD), "".join(narrow.guessed))
+        game.fail("A game won with one miss to spare is announced as lost.", _TELL_WHO_WON)
 
 
 def _won(game: Game) -> Match:

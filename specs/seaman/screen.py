@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator
 
 # What may stand between the places of a mask, a printed list's punctuation included.
 _GAP = r"""[ \t,'"|\[\]()]"""
+# Signs that may be a blank in one program, and stand between the places in another.
+_SEPARATORS = "-./:;~*·"
 _EMOJI_STYLE = "\ufe0f"
 
 
@@ -23,7 +25,18 @@ def _mask_pattern(mask: str, blank: str) -> str:
     # A word may touch the mask, where a line break was forgotten. A lone letter would be a place.
     before = rf"(?:(?<![a-z{sign}])|(?<=[a-z]{{3}}))"
     after = rf"(?:(?![a-z{sign}])|(?=[a-z]{{3}}))"
-    return f"{before}(?:{solid}|{alone}){after}"
+    shapes = [solid, alone, _separated_pattern(mask, blank)]
+    if blank in _SEPARATORS and mask.strip("_"):
+        # The blank's sign may also frame the mask.
+        shapes.append(f"(?<!{sign} ){sign} {narrow} {sign}(?! {sign})")
+    return f"{before}(?:{'|'.join(shapes)}){after}"
+
+
+def _separated_pattern(mask: str, blank: str) -> str:
+    """The mask with a sign between every two places, as in `_-e-_`."""
+    sign, between = re.escape(blank), f"[{re.escape(_SEPARATORS.replace(blank, ''))}]"
+    places = f" ?{between} ?".join(sign if place == "_" else place for place in mask)
+    return f"(?<!{sign}{between})(?<!{sign} {between} ){places}(?! ?{between} ?{sign})"
 
 
 def shows(output: str, mask: str, blank: str = "_") -> bool:
@@ -73,9 +86,10 @@ def blank_beside(output: str, letter: str, word: str) -> str | None:
 
 
 def in_rows(output: str) -> str:
-    """The output with each mask on one line.
+    """The output with each mask on one line, and a sign in each of its places.
 
     Letters may stand on the line above their dashes, as on paper, or each place on its own line.
+    A place may be an empty box, or an empty item of a printed list.
     """
 
     def overlaid(found: re.Match[str]) -> str:
@@ -86,12 +100,19 @@ def in_rows(output: str) -> str:
             return found[0]
         return "".join(b if a == " " else a for a, b in zip(letters, blanks, strict=False))
 
-    output = output.replace(_EMOJI_STYLE, "")
+    output = output.replace(_EMOJI_STYLE, "").replace("[ ]", "[_]")
+    output = re.sub(r"""(?:(?<=\[)|(?<=, ))(?:' ?'|" ?"|None|null|nil)(?=[,\]])""", "_", output)
     output = re.sub(
         r"(?m)^( *(?:[A-Za-z] +)*[A-Za-z] *)\n( *(?:[-_] +){2,}[-_] *)$", overlaid, output
     )
     column = r"(?m)(?:^ *[A-Za-z_*-] *\n){4,}"
     return re.sub(column, lambda found: " ".join(found[0].split()) + "\n", output)
+
+
+def is_placed_by_the_cursor(raw: str, letter: str) -> bool:
+    """Whether the letter is printed alone after a move of the cursor, which we do not follow."""
+    placed = rf"\x1b\[[\d;]*[A-DGHdf](?:\x1b\[[\d;]*m)*(?i:{letter}(?![a-z]))"
+    return re.search(placed, raw) is not None
 
 
 def without_letters(text: str, letters: Collection[str]) -> str:

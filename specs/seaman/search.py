@@ -264,7 +264,7 @@ class Search:
 
     def _moves(self, trial: Trial) -> list[list[str]]:
         """The moves to try next, in ranks from the likeliest down."""
-        offered = answers.offered(trial.outputs[-1])
+        offered = answers.offered(trial.outputs[-1]) + answers.named(self._game, trial.outputs[-1])
         name = answers.NAMES[len(trial.moves) % len(answers.NAMES)]
         unlikely = [answers.LENGTH, "1", "2", name, *self._compared]
         if HIT in trial.moves:
