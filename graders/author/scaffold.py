@@ -3,13 +3,18 @@
 import os
 import re
 import shutil
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from string import Template
 
+from graders import manual
 from graders.author.course import REFERENCES, SAMPLES, SPECS, from_here
+from graders.author.existing import Draft
 from graders.author.samples import FAILING
-from graders.errors import UsageError, suggest
+from graders.author.schema import SCHEMA_NAME
+from graders.checks import load_spec
+from graders.errors import SpecError, UsageError, suggest
 from graders.files import read_bytes, read_text, write_atomically
 from graders.intake.junk import files_under
 from graders.spec.catalog import available_specs
@@ -22,11 +27,9 @@ def lay_out(root: Path, name: str) -> list[Path]:
     """A working spec, its reference and a sample. Returns the new files."""
     _check_name(name)
     file = f"{name.replace('-', '_')}.py"
-    title = re.sub("[-_]+", " ", name)
-    blanks = {"name": name, "file": file, "title": title[0].upper() + title[1:]}
 
     def filled(template: str) -> bytes:
-        return Template(read_text(_TEMPLATES / template)).substitute(blanks).encode()
+        return _filled(template, name, file).encode()
 
     return _create(
         {
@@ -35,6 +38,36 @@ def lay_out(root: Path, name: str) -> list[Path]:
             root / SAMPLES / name: {f"{FAILING}/ignores_the_name/{file}": filled("sample.py.in")},
         }
     )
+
+
+def lay_out_draft(root: Path, name: str, draft: Draft) -> list[Path]:
+    """A spec made from the course's own tests, with copies of them. It is checked first."""
+    _check_name(name)
+    opening = _filled("spec.yaml.in", name, draft.submit).partition("submit:")[0]
+    files = {SPEC_NAME: (opening + draft.body()).encode(), **draft.files}
+    with tempfile.TemporaryDirectory() as folder:
+        for file, data in files.items():
+            write_atomically(Path(folder, name, file), data)
+        try:
+            load_spec(Path(folder, name, SPEC_NAME))
+        except SpecError as error:
+            raise UsageError(f"{error.cause} {error.fix} Nothing was written.") from None
+    reference = {root / REFERENCES / name: draft.reference} if draft.reference else {}
+    return _create({root / SPECS / name: files, **reference})
+
+
+def add_schema(root: Path) -> list[Path]:
+    """The file by which an editor checks the course's specs, unless it is there."""
+    if os.path.lexists(path := root / SPECS / SCHEMA_NAME):
+        return []
+    write_atomically(path, read_bytes(manual.FOLDER / SCHEMA_NAME))
+    return [path]
+
+
+def _filled(template: str, name: str, file: str) -> str:
+    title = re.sub("[-_]+", " ", name)
+    blanks = {"name": name, "file": file, "title": title[0].upper() + title[1:]}
+    return Template(read_text(_TEMPLATES / template)).substitute(blanks)
 
 
 def copy_spec(root: Path, name: str, source: str) -> list[Path]:

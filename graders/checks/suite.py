@@ -209,9 +209,9 @@ class JUnitCheck(SuiteCheck):
         return True
 
     def system_packages(self) -> Iterable[str]:
-        from graders.run.junit_suite import PACKAGE
+        from graders.run.junit_suite import JUNIT_PACKAGE
 
-        return [PACKAGE]
+        return [JUNIT_PACKAGE]
 
     def run(self, context: Context) -> Sequence[Verdict]:
         if isinstance(built := self._built(context), CommandProgram):

@@ -10,6 +10,7 @@ from graders.checks import load_spec
 from graders.cli.options import Parser
 from graders.errors import CannotGradeError, SpecError
 from graders.report.layout import Line, Span, paragraph, show
+from graders.run.junit_suite import JUNIT_PACKAGE, find_junit
 from graders.run.tools import find_tools, system_paths
 from graders.sandbox import open_launcher
 from graders.sandbox.launch import PROTECTIONS
@@ -29,6 +30,8 @@ def main(arguments: list[str]) -> int:
             toolchain.title: _what_is_missing(toolchain, launcher.runs_commands)
             for toolchain in _toolchains()
         }
+    junit = "" if find_junit() else f"install {JUNIT_PACKAGE}, to run a course's JUnit tests"
+    languages["JUnit"] = languages.get("Java") or junit
     if options.format == "json":
         ready = {title: not missing for title, missing in languages.items()}
         print(json.dumps({"format": 1, "languages": ready, "protections": protections}, indent=2))

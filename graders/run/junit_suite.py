@@ -15,7 +15,7 @@ from graders.run.request import RunRequest
 from graders.run.suite_log import LOG_NAME, Failure, SuiteRun, read_log
 from graders.sandbox.recording import Frame
 
-PACKAGE = "junit5"
+JUNIT_PACKAGE = "junit5"
 # The sandbox can read these.
 _HOMES = (Path("/usr/local/share/java"), Path("/usr/share/java"))
 # Where Debian's package is too old to have the one jar that holds them all.
@@ -50,8 +50,8 @@ def under_junit(submission: Submission) -> Submission:
     """The same, built with JUnit and our listener, and run by the launcher on its main file."""
     if not (jars := find_junit()):
         raise CannotGradeError(
-            f"Cannot run JUnit tests here: JUnit was not found. Install {PACKAGE} with apt, or put "
-            f"junit-platform-console-standalone.jar in {_HOMES[0]}. Then run this again."
+            f"Cannot run JUnit tests here: JUnit was not found. Install {JUNIT_PACKAGE} with apt, "
+            f"or put junit-platform-console-standalone.jar in {_HOMES[0]}. Then run this again."
         )
     toolchain = submission.toolchain
     classes = class_names(submission.sources[submission.main])

@@ -1,0 +1,130 @@
+"""The `tests` kind, with JUnit classes. Each run starts Java, so one test shows many things."""
+
+import pytest
+from conftest import need, run_grade, write
+
+from graders.checks import load_spec
+from graders.packaging.requirements import system_packages
+from graders.run import junit_suite
+
+BOX = """
+    package shapes;
+    public class Box {
+        int side() { return 3; }
+        int area() { return 6; }
+        String name() { return "box"; }
+        int first(int[] values) { return values[0]; }
+        void leave() { System.exit(0); }
+        void spin(int n) { while (n == 2) {} }
+        void chatter() { while (true) System.out.println("again and again"); }
+    }
+    """
+FIVE = """
+    package shapes;
+    import static org.junit.jupiter.api.Assertions.*;
+    import org.junit.jupiter.api.*;
+    import org.junit.jupiter.params.*;
+    import org.junit.jupiter.params.provider.*;
+    class BoxTest {
+        Box box = new Box();
+        %s
+    }
+    """
+FOUR = """
+    package shapes;
+    import static org.junit.Assert.*;
+    import org.junit.*;
+    public class BoxTest {
+        Box box = new Box();
+        %s
+    }
+    """
+
+
+@pytest.fixture
+def junit(custom, tmp_path):
+    need(junit_suite.find_junit(), "junit5")
+
+    def grade(tests):
+        write(tmp_path / "specs/task/BoxTest.java", tests)
+        spec = "limits: {budget: 300 s}\ncases: {a: {tests: BoxTest.java, points: 12}}"
+        return custom(spec, BOX, "Box.java")
+
+    return grade
+
+
+def passed(report):
+    return sorted(case.name[3:] for case in report.cases if case.outcome == "passed")
+
+
+def told(report, test):
+    return next(each for each in report.findings if f"a: {test}" in each.cases)
+
+
+def test_junit_5(junit):
+    report = junit(
+        FIVE
+        % """
+        @ParameterizedTest @ValueSource(ints = {3, 4}) void side(int n) { assertEquals(n, box.side()); }
+        @Test @DisplayName("the area") void area() { assertEquals(9, box.area(), "squared"); }
+        @Test void crashes() { box.first(new int[0]); }
+        @Test void assumes() { Assumptions.assumeTrue(box.area() == 9); }
+        @Test @Disabled void off() { fail(); }
+        @Nested class Inner { @Test void named() { assertEquals("box", box.name()); } }
+        """
+    )
+    assert (report.score, passed(report)) == (4, ["Inner::named", "side [1] 3"])
+    wrong, crash = told(report, "the area"), told(report, "crashes")
+    assert (wrong.call, wrong.expected, wrong.actual) == ("box.area()", "9", "6")
+    assert (wrong.detail, wrong.place.line) == ("squared", 4)
+    assert (crash.kind, crash.place.line, crash.trail) == ("function crash", 6, ())
+
+
+def test_junit_4(junit):
+    report = junit(
+        FOUR
+        % """
+        @Test public void side() { assertEquals(3, box.side()); }
+        @Test public void area() { assertEquals("squared", 9, box.area()); }
+        @Test public void name() { assertEquals("a box", box.name()); }
+        @Test public void leaves() { box.leave(); }
+        @Ignore @Test public void off() { fail(); }
+        """
+    )
+    assert (report.score, passed(report)) == (3, ["side"])
+    values = [(each.expected, each.actual) for each in (told(report, "area"), told(report, "name"))]
+    assert values == [("9", "6"), ('"a box"', '"box"')]
+    assert "ends itself" in told(report, "leaves").summary
+
+
+@pytest.mark.slow
+def test_a_hang_or_a_flood_costs_only_itself(junit):
+    report = junit(
+        FIVE
+        % """
+        @ParameterizedTest @ValueSource(ints = {1, 2, 3}) void spins(int n) { box.spin(n); }
+        @Test void chatters() { box.chatter(); }
+        """
+    )
+    assert (report.score, passed(report)) == (6, ["spins [1] 1", "spins [3] 3"])
+    assert sorted(each.place.line for each in report.findings) == [8, 9]
+
+
+@pytest.mark.slow
+def test_a_class_that_cannot_build_or_set_up_earns_nothing(junit):
+    report = junit(FIVE % "@Test void wide() { box.width(); }")
+    assert report.score == 0 and "width()" in report.findings[0].detail
+    tests = "@BeforeAll static void all() { new Box().first(null); } @Test void a() {}"
+    report = junit(FIVE % tests)
+    assert report.score == 0 and report.findings[0].place.line == 6
+    report = junit("import org.mockito.Mock; class BoxTest {}")
+    assert report.score is None and "org.mockito" in report.reason
+
+
+def test_without_junit_there_is_no_grade(junit, monkeypatch, tmp_path):
+    monkeypatch.setattr(junit_suite, "find_junit", list)
+    report = junit(FIVE % "")
+    assert report.score is None and "Install junit5" in report.reason
+    packages = system_packages(load_spec(tmp_path / "specs/task/spec.yaml"))
+    assert packages == ["default-jdk", "junit5"]
+    assert "yes  JUnit" in run_grade("doctor").stdout
