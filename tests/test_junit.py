@@ -65,7 +65,8 @@ def test_junit_5(junit):
     report = junit(
         FIVE
         % """
-        @ParameterizedTest @ValueSource(ints = {3, 4}) void side(int n) { assertEquals(n, box.side()); }
+        @ParameterizedTest @ValueSource(ints = {3, 4})
+        void side(int n) { assertEquals(n, box.side()); }
         @Test @DisplayName("the area") void area() { assertEquals(9, box.area(), "squared"); }
         @Test void crashes() { box.first(new int[0]); }
         @Test void assumes() { Assumptions.assumeTrue(box.area() == 9); }

@@ -61,3 +61,8 @@ def test_other_runs_load_nothing_of_the_engine(tmp_path):
             assert ours == {"graders", "graders.pytest_plugin"}
         """
     assert run_pytest(tmp_path, write(tmp_path / "test_light.py", test)).returncode == 0
+
+
+def test_it_needs_no_name_that_pytest_8_0_lacks(tmp_path):
+    write(tmp_path / "conftest.py", "import pytest\nvars(pytest).pop('TerminalReporter', None)")
+    assert run_pytest(tmp_path, f"--grade={WORDLE}").returncode == 0

@@ -1,6 +1,5 @@
 """The `tests` kind, with pytest and unittest files."""
 
-import json
 import zipfile
 from contextlib import closing
 
@@ -12,7 +11,7 @@ from graders.errors import SpecError, UsageError
 from graders.intake.upload import read_upload
 from graders.packaging.student import student_package
 from graders.pipeline import Settings, assess_upload
-from graders.report.formats import FORMATS
+from graders.report.formats import FORMATS, render
 from graders.sandbox import open_launcher
 from graders.score.redact import for_student
 from graders.score.rubric import score
@@ -295,7 +294,7 @@ def test_nothing_of_a_hidden_file_reaches_a_student(course, graded, tmp_path):
     assert report.score == 1
     package = repr(student_package(load_spec(course)))
     assert "test_open.py" in package
-    for text in (package, repr(report), *(each(report, True) for each in RENDERERS)):
+    for text in (package, repr(report), *(render(report, each, True) for each in FORMATS)):
         assert not any(word in text for word in ("test_kept", "zebra", "4711", "quagga"))
 
 

@@ -50,7 +50,8 @@ class Grading:
             report.result += self._submissions
         return report
 
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+    # In quotes, as pytest has that name only from 8.4.
+    def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
         for submission in self._submissions:
             if submission.summary:
                 terminalreporter.section(_loggable(submission.name))

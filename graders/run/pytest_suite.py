@@ -5,12 +5,14 @@ import marshal
 import posixpath
 from collections.abc import Collection, Iterable
 from functools import cache
-from importlib.util import find_spec
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
 
 from graders.run.python_program import PythonProgram
 from graders.run.request import RunRequest
 from graders.run.suite_log import LOG_NAME, SuiteRun, read_log
 
+_RUNNER = Path(__file__).parents[1] / "sandbox/child/pytest_runner.py"
 _SETTINGS_NAME = ".grade-pytest.ini"
 # CPU seconds, beyond the limit, for pytest to start and to load the file.
 _TO_LOAD = 4.0
@@ -48,9 +50,7 @@ def run_pytest(
 @cache
 def _runner() -> bytes:
     """Its bytecode, as the sandbox cannot read our files. Importing it here would import pytest."""
-    found = find_spec("graders.sandbox.child.pytest_runner")
-    assert found and found.loader and hasattr(found.loader, "get_code")
-    return marshal.dumps(found.loader.get_code(found.name))
+    return marshal.dumps(SourceFileLoader(_RUNNER.stem, str(_RUNNER)).get_code(_RUNNER.stem))
 
 
 @cache
