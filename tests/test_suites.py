@@ -222,7 +222,7 @@ def test_tests_may_run_a_script_with_input_of_their_own(suite):
             assert said == b"10\\n"
         """
     report = suite(tests, "print(2 * int(input()))", head="\n")
-    assert (report.score, report.findings) == (12, ())
+    assert (report.score, report.findings) == (12, [])
 
 
 def test_the_courses_conftest_and_helpers_lie_where_they_did(custom, tmp_path):
@@ -269,7 +269,7 @@ def test_hint_needs_and_extra_apply(suite, tmp_path):
         "rubric: {extras: {X: {points: 1, means: More.}}}\n"
     )
     report = suite(f"{PASSES}def test_it(): assert triple(1) == 3", BANK, "hint: Thrice.", more)
-    assert (report.score, report.extras) == (7, ("X",))
+    assert (report.score, report.extras) == (7, ["X"])
     assert report.findings[0].hint == "Thrice."
 
 
