@@ -5,6 +5,7 @@ thing goes wrong, the trace says where. If it does not, a run with other filling
 unset variable is the cause. A program that passes has no findings, and so pays for none of this.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
@@ -14,7 +15,7 @@ from graders.compare.observation import Observation, Symptom
 from graders.errors import CannotGradeError, UsageError
 from graders.explain import native_input, native_loops, native_output
 from graders.explain.native_input import Clue
-from graders.explain.native_runs import Laboratory, Warned, case_to_repeat
+from graders.explain.native_runs import Laboratory, Warned, case_to_repeat, first_to_differ
 from graders.explain.native_stacks import with_stack
 from graders.results import Finding, Place
 from graders.run.instrumented import Build, calls_a_compiler, is_c_or_cpp
@@ -22,6 +23,7 @@ from graders.run.native_trace import Deed, Trace
 from graders.spec import kinds
 
 _MOST_EXPLAINED, _MOST_RELATED, _MOST_CASES_SURVEYED = 6, 3, 8
+_MOST_VARIABLES_TRIED = 3
 _ENDLESS = (Symptom.NEVER_ENDS, Symptom.PRINTS_TOO_MUCH, Symptom.IS_STOPPED)
 _WAITING = (Symptom.ASKS_AGAIN, Symptom.WAITS_AT_THE_END, Symptom.ASKS_A_LAST_QUESTION)
 
@@ -107,7 +109,8 @@ class _Inquiry:
         self._finding = _as_computed(self._finding, spot)
         faults = faults_in(trace)
         cause = self._misreading(trace) or (self._of_a_fault(faults[0], trace) if faults else None)
-        if not cause and any(each.unset_variable for each in lab.warnings):
+        is_suspect = spot.found.startswith("\0") or any(e.unset_variable for e in lab.warnings)
+        if is_suspect and not cause:
             poisoned = lab.rerun(self._case, Build.POISONED).traces
             if not any(native_output.find_spot(self._finding, each) for each in poisoned):
                 cause = self._unset_variable()
@@ -139,37 +142,31 @@ class _Inquiry:
         )
         earlier = native_loops.reading_loop_at(lab, before, fault.event.frames[0])
         if earlier := earlier or native_input.failed_scan(lab, before):
-            return clue._replace(
-                hint=earlier.hint or clue.hint, related=(earlier.place, *clue.related)
-            )
-        unset = [each for each in lab.warnings if each.unset_variable]
-        own = [each for each in unset if each.frame.line == fault.event.frames[0].line]
-        return clue._replace(related=(*map(self._quoting, own), *clue.related))
+            return clue._replace(hint=earlier.hint, related=(earlier.place, *clue.related))
+        for warning in lab.warnings:
+            name = warning.unset_variable
+            if name and clue.place and name in re.findall(r"\w+", clue.place.text):
+                return clue._replace(related=(self._quoting(warning), *clue.related))
+        return clue
 
     def _fault_places(self, trace: Trace) -> list[Place | None]:
         return [each.place(self._lab.places) for each in faults_in(trace) if each.is_bad_access]
 
     def _unset_variable(self) -> Clue | None:
-        """Only if the run changes with what unset variables hold, or no run can tell."""
-        lab = self._lab
-        poisoned = lab.rerun(self._case, Build.POISONED)
-        pairs = zip(self._zeroed.traces, poisoned.traces, strict=False)
-        pair = next(((a, b) for a, b in pairs if _behaviour(a) != _behaviour(b)), None)
-        if poisoned.traces and not pair:
-            return None
-        warnings = lab.warnings_on_the_way(pair[0]) if pair else lab.warnings
-        if unset := [each for each in warnings if each.unset_variable]:
-            return self._of_unset(unset, is_shown=bool(pair))
-        return _of_unset_memory(lab, *pair) if pair and lab.is_repeatable else None
-
-    def _of_unset(self, unset: Sequence[Warned], is_shown: bool) -> Clue:
-        first, name = unset[0], unset[0].unset_variable
-        others = [each for each in unset if each.unset_variable != name]
-        if not is_shown:
-            return Clue(None, related=(self._quoting(first),))
-        note = f"`{name}` can get here without ever having been given a value."
-        hint = f"Give `{name}` a value on every path that leads here. C does not start it at 0."
-        return Clue(self._lab.noted(first.frame, note), hint, tuple(map(self._quoting, others)))
+        """A warning is believed only if the variable's first value proves to change the run."""
+        lab, trace = self._lab, self._zeroed.last
+        warnings = lab.warnings_on_the_way(trace) if trace else lab.warnings
+        unset = list({e.unset_variable: e for e in warnings if e.unset_variable}.values())
+        if not (trace and lab.is_repeatable):
+            return Clue(None, related=tuple(map(self._quoting, unset))) if unset else None
+        for warning in unset[:_MOST_VARIABLES_TRIED]:
+            if lab.reads_unset(self._case, warning):
+                name = warning.unset_variable
+                note = f"`{name}` gets here without ever having been given a value."
+                hint = f"Give `{name}` a value before it is used. It does not start at 0 by itself."
+                return Clue(lab.noted(warning.frame, note), hint)
+        pair = first_to_differ(self._zeroed, lab.rerun(self._case, Build.POISONED))
+        return _of_unset_memory(lab, *pair) if pair else None
 
     def _idle_loop(self, trace: Trace) -> Place | None:
         lab = self._lab
@@ -218,11 +215,6 @@ def _joined(places: Iterable[Place]) -> list[Place]:
     return list(lines.values())
 
 
-def _behaviour(trace: Trace) -> tuple[bytes, list[object]]:
-    endings = trace.of(Deed.ADDRESS, Deed.UNDEFINED, Deed.STOPPED)
-    return trace.text(Deed.PRINT), [each.deed for each in endings]
-
-
 def _of_unset_memory(lab: Laboratory, zeroed: Trace, poisoned: Trace) -> Clue | None:
     """The compiler has seen no unset variable, so it is likely a part of an array."""
     known = {each.event.frames for each in faults_in(zeroed)}
@@ -240,7 +232,7 @@ def _of_unset_memory(lab: Laboratory, zeroed: Trace, poisoned: Trace) -> Clue | 
         hint = "A string ends only where a `'\\0'` is stored. Store one after its last character."
         return Clue(place._replace(note=note), hint)
     note = "What this line does depends on a variable or an element that was never given a value."
-    return Clue(lab.noted(event.frames[0], note), "C does not start local variables at 0.")
+    return Clue(lab.noted(event.frames[0], note), "A local variable does not start at 0 by itself.")
 
 
 def _as_computed(finding: Finding, spot: native_output.Spot) -> Finding:

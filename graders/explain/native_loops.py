@@ -55,10 +55,12 @@ def past_the_end(lab: Laboratory, trace: Trace, loop: Statement) -> Clue | None:
     hint = ""
     if r"'\n'" in loop.text and not data.endswith(b"\n"):
         note += " This input has no line break at its end."
+    tests_for_it = any("EOF" in each.code for each in loop.walk())
     # One that counts its passes is not meant to meet the end.
-    counts = any(re.search(r"\+\+|--|[<>]", each) for each in [loop.condition])
-    if not counts and not any("EOF" in each.code for each in loop.walk()):
+    if not tests_for_it and not re.search(r"\+\+|--|[<>]", loop.condition):
         hint = "From then on each read gives `EOF`. Make the loop stop at that too."
+    if any(re.match(r"scanf\b", each.code) for each in loop.children) and (hint or tests_for_it):
+        hint = "`scanf` tells of the end by returning `EOF`, and leaves its variables as they were."
     return Clue(lab.noted(loop.frame, note), hint)
 
 
@@ -92,9 +94,12 @@ def _unchanging(lab: Laboratory, loop: Statement) -> list[str]:
 
 
 def idle_loop(lab: Laboratory, traces: list[Trace]) -> Statement | None:
-    """A loop that these runs reach and never enter. One that only asks again does not count."""
+    """A loop that these runs reach and never enter, unless it only asks again for a bad input."""
     for loop in lab.source.statements():
-        if not (loop.is_loop and loop.children) or any(each.reads for each in loop.children):
+        if not (loop.is_loop and loop.children):
+            continue
+        # Such a loop is the program's only way to read, if nothing at all has been read.
+        if any(each.reads for each in loop.children) and any(t.first(Deed.WAIT) for t in traces):
             continue
         is_reached = any(may_have_run(loop, trace) for trace in traces)
         if is_reached and not any(may_have_run(loop.children[0], trace) for trace in traces):

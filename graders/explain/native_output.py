@@ -16,7 +16,7 @@ _CONVERSION = re.compile(r"%[-+ #0]*\d*(?:\.\d+)?[hlLjzt]*[a-zA-Z]")
 _LITERAL = re.compile(r""""((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])+)'""")
 _ESCAPES = {"n": "\n", "t": "\t", "0": "\0"}
 _SPACES = {" ": "a space", "\t": "a tab", "\n": "a line break"}
-_CONSTANT = re.compile(r"(?<![-+*/%])=\s*-?[\d.]+\s*(,|$)")
+_CONSTANT = re.compile(r"(?<![-+*/%])=\s*(-?[\d.]+|' *')\s*(,|$)")
 _NUMBER = re.compile(r"-?\d+(?:\.(\d+))?")
 # Stands for the line break that a terminal shows when a line is typed.
 _TYPED = Event(Deed.INPUT, 0, b"\n", ())
@@ -168,10 +168,14 @@ def is_fixed_text(lab: Laboratory, spot: Spot) -> bool:
     if statement is None or spot.is_at_the_end or _value_at(statement, spot):
         return False
     assert spot.event
-    rest = spot.event.text[spot.offset :].decode(errors="replace")
-    is_written = any(rest[:1] in each for each in _literals(statement))
-    has_words = len(spot.event.text.strip()) > 1 and not _printed_elsewhere(lab, spot, statement)
-    return is_written and (has_words or not any(statement.controls()))
+    if not any(spot.found[:1] in each for each in _literals(statement)):
+        return False
+    if {spot.found[:1], (spot.wanted or "")[:1]} == {" ", "\t"}:
+        return True
+    if len(_CONVERSION.sub("", "".join(_literals(statement))).strip()) > 1:
+        return not (any(statement.controls()) and _printed_elsewhere(lab, spot, statement))
+    # Between values, a sign that is out of place may stand for a value that is lacking.
+    return not any(statement.controls()) and not (spot.wanted or "").strip()[:1].isalnum()
 
 
 def _statement(lab: Laboratory, spot: Spot) -> Statement | None:
@@ -200,6 +204,8 @@ def printing_clue(lab: Laboratory, spot: Spot) -> Clue | None:
     assert spot.event
     if not spot.event.frames:
         return None
+    if not spot.found.strip() and (clue := _left_in_a_stream(lab, spot)):
+        return clue
     frame, statement = spot.event.frames[0], _statement(lab, spot)
     if statement and not _is_early(spot) and (value := _value_at(statement, spot)):
         note, hint = _of_a_value(value, spot)
@@ -226,10 +232,11 @@ def _of_text(spot: Spot) -> str:
         return f"This prints {text} where the line should end."
     if not spot.found.strip():
         return f"This ends the line before {quoted(spot.wanted)} is printed."
+    found, wanted = (_SPACES.get(e[0]) or quoted(e[0]) for e in (spot.found, spot.wanted))
     if _is_early(spot):
-        return f"This prints {text} where {_SPACES[spot.wanted[0]]} should come first."
-    if len(spot.event.text) == 1:
-        return f"This prints {text} where {quoted(spot.wanted[0])} is expected."
+        return f"This prints {text} where {wanted} should come first."
+    if len(spot.event.text) == 1 or spot.found[0].isspace() or spot.wanted[0].isspace():
+        return f"This prints {found} where {wanted} is expected."
     return "This prints the part that differs."
 
 
@@ -264,7 +271,7 @@ def _of_a_value(value: _Value, spot: Spot) -> tuple[str, str]:
     if wrong.startswith("\0"):
         return (
             f"{name} is `'\\0'` here, which no screen shows.",
-            "Stop before the string's end mark.",
+            "",
         )
     if not value.text:
         return f"{name} is empty here.", ""
@@ -274,6 +281,11 @@ def _of_a_value(value: _Value, spot: Spot) -> tuple[str, str]:
     if not spot.wanted and not value.offset:
         return f"{said}, where the line should have ended.", ""
     wanted = _NUMBER.match((value.text[: value.offset] + spot.wanted).lstrip())
+    if len(value.text) == 1 and spot.wanted and value.conversion in ("", "%c"):
+        return (
+            f"{said}, where {_SPACES.get(spot.wanted[0]) or quoted(spot.wanted[0])} is expected.",
+            "",
+        )
     if not (wanted and _NUMBER.fullmatch(value.text.strip()) and value.conversion[-1:] not in "sc"):
         return f"{said}.", ""
     return f"{said}, where {quoted(wanted[0])} is expected.", _for_a_number(value, wanted)
@@ -307,7 +319,8 @@ def _origins(
     ]
     if not 0 < len(setters) <= 2:
         return _decider(lab, statement)
-    return tuple(lab.noted(each.frame, f"`{name}` gets its value here.") for each in setters)
+    places = tuple(lab.noted(each.frame, f"`{name}` gets its value here.") for each in setters)
+    return places if setters[1:] else places + _decider(lab, setters[0], "that line")
 
 
 def _decider(
@@ -324,36 +337,69 @@ def _deciders(lab: Laboratory, spot: Spot, statement: Statement) -> tuple[Place 
     """If what was wanted is more of what came just before, that loop has stopped too early."""
     assert spot.event
     earlier = spot.trace.before(spot.event).of(Deed.PRINT)
-    last = earlier[-1] if earlier and spot.agreed and not spot.offset else None
+    is_about_spaces = not spot.agreed.strip() and spot.found[:1].isspace()
+    last = earlier[-1] if earlier and spot.agreed and (is_about_spaces or not spot.offset) else None
     previous = lab.source.printing_at(last.frames[0]) if last and last.frames else None
     if last and previous and previous is not statement and spot.wanted:
         loop = next((each for each in previous.controls() if each.is_loop), None)
-        is_more = not spot.found.strip() or spot.wanted.encode().startswith(last.text)
+        is_more = (
+            is_about_spaces or not spot.found.strip() or spot.wanted.encode().startswith(last.text)
+        )
         if loop and is_more and loop not in statement.controls():
             text = quoted(last.text.decode(errors="replace"))
             note = f"This loop printed the {text} before that, and then ended."
             return (lab.noted(loop.frame, note),)
-    return _decider(lab, statement)
+    return () if _is_early(spot) else _decider(lab, statement)
 
 
 def _of_absent_text(lab: Laboratory, spot: Spot) -> Clue | None:
     """The output stops short. Either a print did not run, or the program has none for this."""
+    printed = {each.frames[0][:2] for each in spot.trace.of(Deed.PRINT) if each.frames}
+    prints = [each for each in lab.source.statements() if each.is_a_print]
+    if not prints:
+        return None
     other = _printed_elsewhere(lab, spot, None)
-    ended = spot.trace.first(Deed.EXHAUSTED)
-    prints = spot.trace.of(Deed.PRINT)
-    if ended and ended.frames and len(spot.trace.before(ended).of(Deed.PRINT)) == len(prints):
-        note = "The input ends at this read, and the program prints nothing after that."
-        hint = f"When the input ends, {quoted(spot.wanted or '')} is still to be printed."
-        return Clue(lab.noted(ended.frames[0], note), hint if spot.wanted else "")
-    if other and not any(each.frames[:1] and each.frames[0].line == other.first for each in prints):
-        return Clue(
-            lab.noted(other.frame, "This print does not run in this case."),
-            related=_decider(lab, other),
-        )
-    if not (spot.event and spot.event.frames):
+    if clue := _left_in_a_stream(lab, spot):
+        return clue
+    if other and other.frame[:2] not in printed:
+        return _of_a_print_not_run(lab, spot.trace, other)
+    if spot.event is None:
+        return _of_a_print_not_run(lab, spot.trace, prints[0]) if len(prints) <= 3 else None
+    if not spot.event.frames:
         return None
     statement = _statement(lab, spot)
     note = "This is the last thing that the program prints."
-    return Clue(
-        lab.noted(spot.event.frames[0], note), related=_decider(lab, statement) if statement else ()
-    )
+    related = _decider(lab, statement) if statement else ()
+    return Clue(lab.noted(spot.event.frames[0], note), related=related)
+
+
+def _left_in_a_stream(lab: Laboratory, spot: Spot) -> Clue | None:
+    """A loop that prints as it reads characters has met the end with something still in hand."""
+    trace = spot.trace
+    ended = trace.first(Deed.EXHAUSTED)
+    if not (ended and ended.frames and spot.wanted) or trace.first(Deed.SCAN):
+        return None
+    frame, prints = ended.frames[0], trace.of(Deed.PRINT)
+    loop = lab.source.loop_around(frame.file, frame.line, frame.line)
+    if not (loop and any(each.is_a_print for each in loop.walk())):
+        return None
+    earlier = trace.before(ended).of(Deed.PRINT)
+    if not earlier or any(each.text.strip() for each in prints[len(earlier) :]):
+        return None
+    if not spot.is_at_the_end and any(each is spot.event for each in earlier):
+        return None
+    note = "The input ends at this read, and the program prints no more text after that."
+    hint = f"When the input ends, {quoted(spot.wanted)} is still to be printed."
+    return Clue(lab.noted(frame, note), hint)
+
+
+def _of_a_print_not_run(lab: Laboratory, trace: Trace, statement: Statement) -> Clue:
+    """With the innermost loop or condition that the run did reach."""
+    reached = (each for each in statement.controls() if may_have_run(each, trace))
+    related = None
+    if control := next(reached, None):
+        what = "loop's body never runs" if control.is_loop else "condition keeps it from running"
+        is_sure = not control.is_loop or not may_have_run(control.children[0], trace)
+        related = lab.noted(control.frame, f"This {what} in this case.") if is_sure else None
+    note = "This print does not run in this case."
+    return Clue(lab.noted(statement.frame, note), related=(related,))

@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -31,6 +32,8 @@ _TELLING = {
 }
 # Of these, the ones that only ask for brackets which would change nothing.
 _PEDANTIC = re.compile(r"around '&&' within|within '\|\|'|around arithmetic|inside '<<'")
+_SECONDS_ALLOWED = 20
+_RUBBISH = "0x55"
 _BY_CHANCE = r"\b(s?rand(om)?|time|clock|getpid|random_device|chrono|thread|pthread_create|fork)\b"
 
 
@@ -62,15 +65,42 @@ class Laboratory:
     """Makes each piece of evidence when it is first asked for, and keeps it."""
 
     def __init__(self, subject: Subject) -> None:
-        self.subject, self.places = subject, subject.places
+        # A program that has spent its budget on hanging needs its line most of all.
+        self.subject = replace(subject, deadline=time.monotonic() + _SECONDS_ALLOWED)
+        self.places = subject.places
         self.source = Source(subject.program.submission.sources)
         self._reruns: dict[tuple[str, Build], Rerun] = {}
 
     def rerun(self, case: Case, build: Build = Build.ZEROED) -> Rerun:
-        """It has no traces where the program cannot be traced, or the budget has run out."""
+        """It has no traces where the program cannot be traced, or the time for that has run out."""
         if (case.name, build) not in self._reruns:
-            self._reruns[case.name, build] = self._rerun(case, build)
+            program = InstrumentedProgram.of(self.subject.program, build)
+            self._reruns[case.name, build] = self._run(case, program)
         return self._reruns[case.name, build]
+
+    def reads_unset(self, case: Case, warning: Warned) -> bool:
+        """Whether the case runs otherwise when that variable alone starts with another value."""
+        submission, name = self.subject.program.submission, warning.unset_variable
+        users = self.source.at(warning.frame)
+        declared = re.compile(rf"((?:^\s*\w[\w\s]*|,)[\s*]*\b{name})(?=\s*(?:,|$))")
+        found = [
+            each
+            for each in (users[0].body().walk() if users else ())
+            if not each.keyword
+            and "(" not in each.code
+            and declared.search(each.code)
+            and not each.code.startswith("return")
+        ]
+        if not (found and self.is_repeatable):
+            return False
+        old, text = found[0], submission.sources[found[0].file]
+        at = old.start + next(declared.finditer(old.code)).end()
+        edited = f"{text[:at]} = {_RUBBISH}{text[at:]}"
+        changed = submission._replace(sources={**submission.sources, old.file: edited})
+        other = self._run(
+            case, InstrumentedProgram.of(self.subject.program, Build.ZEROED).kept_variant(changed)
+        )
+        return first_to_differ(self.rerun(case), other) is not None
 
     def noted(self, frame: Frame, note: str) -> Place | None:
         place = self.places.at(frame)
@@ -115,17 +145,25 @@ class Laboratory:
         name = re.search(r"(\w+)\s*\(", bodies[0].code) if bodies else None
         return bool(name and self.source.mentions(rf"(?:[=(,+*/<>!&|-]|return)\s*{name[1]}\s*\("))
 
-    def _rerun(self, case: Case, build: Build) -> Rerun:
+    def _run(self, case: Case, program: InstrumentedProgram) -> Rerun:
         if not has_probes() or time.monotonic() > self.subject.deadline:
             return Rerun()
-        program = InstrumentedProgram.of(self.subject.program, build)
         if not case.check.has_own_build and program.build():
-            return Rerun()
-        if build is Build.POISONED and not program.fills:
             return Rerun()
         verdicts = run_again(case, self.subject, program)
         passed = all(each.result.outcome is Outcome.PASSED for each in verdicts)
         return Rerun(tuple(each for each in program.traces if each.first(Deed.START)), passed)
+
+
+def first_to_differ(one: Rerun, other: Rerun) -> tuple[Trace, Trace] | None:
+    """The first of their runs that print something else, or end in another way."""
+
+    def behaviour(trace: Trace) -> object:
+        endings = trace.of(Deed.ADDRESS, Deed.UNDEFINED, Deed.STOPPED)
+        return trace.text(Deed.PRINT), [each.deed for each in endings]
+
+    pairs = zip(one.traces, other.traces, strict=False)
+    return next((pair for pair in pairs if behaviour(pair[0]) != behaviour(pair[1])), None)
 
 
 def may_have_run(statement: Statement, trace: Trace) -> bool:

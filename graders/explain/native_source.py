@@ -34,7 +34,8 @@ class Statement:
     # comments and the insides of literals are blank.
     text: str = ""
     code: str = ""
-    # The lines on which that starts and ends.
+    # Where that starts in the file, and the lines on which it starts and ends.
+    start: int = 0
     head: tuple[int, int] = (0, 0)
     parent: "Statement | None" = None
     children: list["Statement"] = field(default_factory=list)
@@ -54,8 +55,8 @@ class Statement:
         return any(_READS.search(each.code) for each in self.walk())
 
     @property
-    def prints(self) -> bool:
-        return any(_PRINTS.search(each.code) for each in self.walk())
+    def is_a_print(self) -> bool:
+        return bool(_PRINTS.search(self.code))
 
     @property
     def condition(self) -> str:
@@ -109,7 +110,7 @@ class Source:
 
     def printing_at(self, frame: Frame) -> Statement | None:
         """The print on that line, unless there are several."""
-        found = [each for each in self.at(frame) if _PRINTS.search(each.code)]
+        found = [each for each in self.at(frame) for _ in _PRINTS.findall(each.code)]
         return found[0] if len(found) == 1 else None
 
     def loop_around(self, file: str, first: int, last: int) -> Statement | None:
@@ -228,6 +229,6 @@ class _Parser:
         else:
             self._at = len(self._code)
         statement.text, statement.code = self._text[start : self._at], self._code[start : self._at]
-        statement.head = (first, self._line())
+        statement.start, statement.head = start, (first, self._line())
         self._at += end != "}"
         return end

@@ -96,7 +96,7 @@ class InstrumentedProgram(CommandProgram):
         self._own = tuple(submission.sources)
         self.traces: list[Trace] = []
         # Whether unset variables are filled, which takes GCC 12.
-        self.fills = True
+        self._fills = True
 
     @classmethod
     def of(cls, program: Program, build: Build) -> "InstrumentedProgram":
@@ -109,10 +109,11 @@ class InstrumentedProgram(CommandProgram):
         program._variants.append(made)
         return made
 
-    def kept_variant(self, submission: Submission) -> CommandProgram:
+    def kept_variant(self, submission: Submission) -> "InstrumentedProgram":
         """As for a driver, whose lines are not the student's. Its runs add to the same `traces`."""
-        if known := next((e for e in self._variants if e.submission == submission), None):
-            return known
+        for each in self._variants:
+            if isinstance(each, InstrumentedProgram) and each.submission == submission:
+                return each
         made = InstrumentedProgram(submission, self._launcher, self._secrets, self._build)
         made.traces, made._own = self.traces, self._own
         self._variants.append(made)
@@ -120,8 +121,8 @@ class InstrumentedProgram(CommandProgram):
 
     def build(self) -> Recording | None:
         failure = super().build()
-        if failure and self.fills and _FILL in failure.exchanges[-1].output:
-            self.fills = False
+        if failure and self._fills and _FILL in failure.exchanges[-1].output:
+            self._fills = False
             older = _instrumented(self.submission, self._build, fills=False)
             self._commands = Commands(older, self._tools.paths, self._build_folder)
             del self._build_failure
