@@ -1,8 +1,9 @@
 """One cause is told once, however many cases it fails."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 
-from graders.compare.observation import Observation
+from graders.compare.observation import Observation, Symptom
 from graders.run.outline import Outline
 from graders.spec import kinds
 from graders.spec.model import Spec
@@ -43,7 +44,22 @@ def distinct_causes(observations: Sequence[Observation], graph: CallGraph) -> li
     merged = _merged([_blamed(each, kept, graph) for each in kept])
     misbehaving = {each.finding.part for each in merged if each.kind in kinds.MISBEHAVIOUR}
     firm = [each for each in merged if not (each.tentative and each.finding.part in misbehaving)]
+    if all(each.finding.only_with for each in firm):
+        firm += _evidence_of_silence(merged)
     return sorted(firm, key=lambda each: _TOLD_FIRST.get(each.kind, len(_TOLD_FIRST)))
+
+
+def _evidence_of_silence(observations: Sequence[Observation]) -> list[Observation]:
+    """A rubric need not have a code for "nothing works", and its report must still say why."""
+    if not any(each.kind == kinds.NOTHING_WORKS for each in observations):
+        return []
+    missing = (each for each in observations if each.kind == kinds.OMITTED_OUTPUT)
+    return [
+        each._replace(symptom=Symptom.OTHER).amended(
+            kind=kinds.NOTHING_WORKS, summary="The program prints nothing."
+        )
+        for each in islice(missing, 1)
+    ]
 
 
 def _printed_by_a_sound_part(

@@ -68,7 +68,7 @@ class _Inquiry:
 
     def explained(self) -> Finding:
         symptom = self._observation.symptom
-        if symptom is Symptom.LINE_DIFFERS:
+        if symptom is Symptom.LINE_DIFFERS or self._finding.kind == kinds.NOTHING_WORKS:
             return self._of_a_line()
         for trace in self._zeroed.traces:
             if clue := self._of_an_ending(trace):

@@ -1,0 +1,337 @@
+"""A failing C, C++, Java or JavaScript program is sent to its line, with advice that fits."""
+
+import pytest
+from conftest import need, need_tool
+
+from graders.errors import CannotGradeError
+from graders.explain.native_source import Source
+from graders.run import instrumented
+from graders.sandbox.recording import Frame
+
+slow = pytest.mark.slow
+ADDS_ONE = 'cases:\n  adds: {input: "1\\n", output: "2\\n", limits: {cpu: 0.2}}'
+TYPED = "cases:\n  adds:\n    transcript: |\n      <<1>>\n      2"
+HEADERS = "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
+
+
+def piped(given, output):
+    return f'cases:\n  one: {{input: "{given}", output: "{output}", limits: {{cpu: 0.2}}}}'
+
+
+@pytest.fixture
+def c(custom):
+    """Grades a `main` with this body. The line that should be blamed ends in `// here`."""
+    need_tool("gcc")
+    need_tool("addr2line")
+    need(instrumented.has_probes(), "Linux with glibc")
+
+    def grade(body, spec=ADDS_ONE, above="", name="main.c"):
+        body = body.replace("; ", ";\n") if "\n" not in body else body
+        return custom(spec, f"{HEADERS}{above}\nint main() {{\n{body}\n}}\n", name)
+
+    return grade
+
+
+def told(report):
+    finding = report.findings[0]
+    notes = [each.note for each in (finding.place, *finding.related) if each]
+    return " ".join([finding.summary, *notes, finding.hint])
+
+
+def case(name, body, words, spec=ADDS_ONE, above="", marks=()):
+    return pytest.param(body, words, spec, above, id=name, marks=marks)
+
+
+@pytest.mark.parametrize(
+    ("body", "words", "spec", "above"),
+    [
+        case("crash", 'int n = 0; scanf("%d", n);// here', "expects argument of type 'int *'"),
+        case(
+            "hang",
+            'int n; scanf("%d", &n); while (n > 0);// here',
+            "The `;` after the brackets",
+            TYPED + "\n    limits: {cpu: 0.2}",
+        ),
+        case(
+            "unset",
+            'int n, next; scanf("%d", &n); if (n > 1) next = n; printf("%d", next);// here',
+            "`next` gets here without",
+        ),
+        case(
+            "line break in a format",
+            'int n; scanf("%d\\n", &n);// here\nprintf("%d", n + 1);',
+            "The `\\n` at the end of this format",
+            TYPED,
+        ),
+        case(
+            "index",
+            'int a[3] = {0}, i = 3;\nint n = a[i] == 7; // here\nprintf("%d", n);',
+            "index 3 in an array of 3 elements",
+            marks=slow,
+        ),
+        case(
+            "a decimal read as a whole number",
+            'int a = 0, b = 0;\nscanf("%d %d", &a, &b); // here\nprintf("%d", a + b);',
+            "meets `.5`",
+            piped("1.5 2", "3.5"),
+        ),
+        case(
+            "reading past the end",
+            "int c;\nwhile ((c = getchar()) != '\\n') // here\nputchar(c);",
+            "This input has no line break at its end. From then on each read gives `EOF`",
+            piped("ab", "ab"),
+            marks=slow,
+        ),
+        case(
+            "the outer loop, not the function that it calls",
+            "int i = 0;\nwhile (i < 3) { // here\ni = same(i);\n}",
+            "still going round",
+            above="int same(int n) {\nfor (int k = 0; k < 50; k++) {}\nreturn n;\n}",
+            marks=slow,
+        ),
+        case(
+            "recursion",
+            "down(1);",
+            "call within call",
+            above="int down(int n) {\nreturn down(n - 1) + 1; // here\n}",
+            marks=slow,
+        ),
+        case(
+            "division",
+            'int n, none = 0; scanf("%d", &n); n /= none;// here',
+            "divides by zero",
+            marks=slow,
+        ),
+        case(
+            "a prompt",
+            'int n;\nputs("Number?"); // here\nscanf("%d", &n);\nprintf("%d", n + 1);',
+            "Remove this prompt",
+            marks=slow,
+        ),
+        case(
+            "digits",
+            'printf("%d %f", 1, 2.5);// here',
+            "`2.5` is printed as `2.500000` here, where `2.50` is expected. `%.2f` prints",
+            piped("", "1 2.50"),
+            marks=slow,
+        ),
+        case(
+            "a wrong branch",
+            "for (int i = 0; i < 3; i++)\nif (i == 3)\nputchar('*');\nelse\nputchar('-'); // here",
+            "`-` where `*` is expected. This condition decides",
+            piped("", "--*"),
+        ),
+        case(
+            "a left-over line break",
+            'int n;\nchar c;\nscanf("%d", &n);\nscanf("%c", &c); // here\nprintf("%d", c == \'y\');',
+            '`" %c"`',
+            piped("5\\ny\\n", "1"),
+            marks=slow,
+        ),
+        case(
+            "a string without its end",
+            "dirty();\nshow();",
+            "A string ends only where",
+            piped("", "a"),
+            above="void dirty() {\nchar s[64];\nmemset(s, 'x', 63);\ns[63] = 0;\n}\n"
+            "void show() {\nchar s[64];\ns[0] = 'a';\nputs(s); // here\n}",
+            marks=slow,
+        ),
+        case(
+            "nothing printed",
+            'int n = 0;\nif (n)\nputs("2"); // here',
+            "prints nothing. This print does not run in this case. This condition keeps it",
+            marks=slow,
+        ),
+    ],
+)
+def test_a_c_fault_has_its_line(c, body, words, spec, above):
+    report = c(body, spec, above)
+    assert report.findings[0].place.text.endswith("// here")
+    assert words in told(report)
+
+
+def test_a_warning_that_has_no_part_in_the_failure_is_left_out(c):
+    body = 'int n, unused;\nscanf("%d", &n);\nunused += n;\nif (n > 5)\nif (n = 6) n++;\n'
+    said = told(c(f'{body}malloc(unused & 7);\nprintf("%d", n);'))
+    assert "`n` is printed as `1` here, where `2` is expected." in said
+    assert "unused" not in said
+    assert "compiler" not in said
+
+
+@slow
+def test_cpp_has_the_students_line_and_not_the_librarys(c):
+    above = "#include <iostream>\n#include <vector>"
+    crash = c(
+        "std::vector<int> v; int *p = &v[0]; std::cout << v[5];// x", above=above, name="a.cpp"
+    )
+    assert "the container does not have" in told(crash)
+    assert "v[0]" in crash.findings[0].place.text
+    thrown = c("std::vector<int> v; v.at(2);// here", above=above, name="a.cpp")
+    assert thrown.findings[0].place.text.endswith("// here")
+    wrong = c("int n; std::cin >> n; std::cout << n;// here", above=above, name="a.cpp")
+    assert wrong.findings[0].place.text.endswith("// here")
+
+
+def test_a_correct_program_is_built_once_and_a_failed_explanation_costs_no_grade(c, monkeypatch):
+    builds = []
+
+    def refuse(cls, program, build):
+        builds.append(build)
+        raise CannotGradeError("No room.")
+
+    monkeypatch.setattr(instrumented.InstrumentedProgram, "of", classmethod(refuse))
+    assert (c('puts("2");').score, builds) == (1, [])
+    assert (c('puts("3");').score, len(builds)) == (0, 1)
+
+
+@slow
+def test_a_compiler_that_cannot_fill_variables_still_gives_the_line(c, monkeypatch):
+    flags = {k: v.replace(instrumented._FILL, "-fno-such") for k, v in instrumented._FLAGS.items()}
+    monkeypatch.setattr(instrumented, "_FLAGS", flags)
+    monkeypatch.setattr(instrumented, "_FILL", "-fno-such")
+    assert "NULL" in told(c("int *p = 0; *p = 1;"))
+
+
+CHECKED = 'cases:\n  one: {output: "2\\n", memory check: true}'
+LIST = "struct node { struct node *next; } *head;\n"
+GROW = "for (int i = 0; i < 3; i++) {\nstruct node *n = malloc(8); // here\nn->next = head;\nhead = n;\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        (f"{GROW}head = 0;", "3 blocks (24 bytes) that the program never frees"),
+        ("int *p = malloc(8);\np[2] = 1; // here\nfree(p);", "past the end of a block of 8 bytes"),
+        pytest.param('char *p = strdup("a"); // here\n', "1 block (2 bytes)", marks=slow),
+        pytest.param("int *p = malloc(8);\nfree(p);\nint n = *p; // here", "freed", marks=slow),
+        pytest.param("int a[2], i = 2;\nint n = a[i]; // here", "index 2 in an array", marks=slow),
+    ],
+)
+def test_a_memory_check_fails_a_case_whose_output_is_right(c, body, words):
+    body = f'{body}\nputs("2");'
+    assert c(body, CHECKED.replace("true", "false"), LIST).score == 1
+    report = c(body, CHECKED, LIST)
+    assert (report.score, report.findings[0].kind) == (0, "broken rule")
+    assert report.findings[0].place.text.endswith("// here")
+    assert words in told(report)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        # What a variable still leads to is not lost, and nor is what the library keeps.
+        f'{GROW}fopen("x", "w");\nchar *p = malloc(9);\np += 4;\nputs("2");\nexit(0);',
+        pytest.param('int n = 2147483647, unset; n++; free(malloc(1)); puts("2");', marks=slow),
+    ],
+)
+def test_a_memory_check_passes_what_is_no_leak_and_no_bad_access(c, body):
+    report = c(body, CHECKED, LIST)
+    assert (report.score, report.needs_review) == (1, False)
+
+
+@slow
+def test_a_memory_check_knows_cpps_own_allocations(c):
+    above = "#include <bits/stdc++.h>\nstd::map<int, std::string> table;"
+    body = (
+        "table[1] = std::string(99, 'x');\nauto p = std::make_unique<int>();\nstd::cout << \"2\";\n"
+    )
+    assert c(body, CHECKED, above, "a.cpp").score == 1
+    assert "never frees" in told(c(body + "new std::vector<int>(9);", CHECKED, above, "a.cpp"))
+
+
+def test_a_memory_check_reaches_the_functions_behind_a_driver(c, custom, tmp_path):
+    driver = tmp_path / "specs/task/driver.c"
+    driver.parent.mkdir(parents=True)
+    driver.write_text(
+        f"{HEADERS}int *make();\nint main() {{ int *p = make(); p[1] = 2;\n"
+        'printf("%d", p[1]); free(p); }'
+    )
+    spec = CHECKED.replace("{output", "{driver: driver.c, output")
+    source = f"{HEADERS}int *make() {{ return malloc(8); }}"
+    assert custom(spec, source, "make.c").score == 1
+    report = custom(spec, source.replace("8", "4"), "make.c")
+    assert report.score == 0
+    assert "malloc(4)" in report.findings[0].related[0].text
+
+
+def test_memory_that_cannot_be_checked_costs_nothing(c, monkeypatch):
+    made = "toolchains: {c: {build: \"sh -c 'gcc -o {program} {main}'\"}}\n"
+    report = c('puts("2");', made + CHECKED)
+    assert report.score is None
+    assert "has no such command" in report.reason
+    monkeypatch.setattr("graders.checks.memory.has_probes", lambda: False)
+    report = c('malloc(1); puts("2");', CHECKED)
+    assert (report.score, report.needs_review) == (1, True)
+
+
+JAVA = """
+public class Main {
+  static int get(int[] a) {
+    return a[5];
+  }
+  public static void main(String[] args) {
+    new java.util.Scanner(System.in).nextInt();
+    get(new int[3]);
+  }
+}
+"""
+JAVASCRIPT = """
+const lines = require('readline').createInterface({input: process.stdin});
+function get(a) {
+  return a.b.c;
+}
+lines.on('line', () =>
+{
+  get({});
+});
+"""
+
+
+@pytest.mark.parametrize(
+    ("tool", "name", "source", "error", "spec"),
+    [
+        pytest.param("javac", "Main.java", JAVA, "ArrayIndexOutOfBounds", TYPED, marks=slow),
+        pytest.param("javac", "Main.java", JAVA, "ArrayIndexOutOfBounds", piped(1, 2), marks=slow),
+        ("node", "main.js", JAVASCRIPT, "TypeError: Cannot read", TYPED),
+    ],
+    ids=["Java on a terminal", "Java on pipes", "JavaScript"],
+)
+def test_an_uncaught_error_is_named_with_its_line(custom, tool, name, source, error, spec):
+    need_tool(tool)
+    [finding] = custom(spec, source, name).findings
+    assert finding.summary.startswith(f"The program crashes with {error}")
+    assert (finding.place.line, finding.place.function) == (3, "get")
+    assert [each.line for each in finding.trail] == [7]
+    assert not any(" at " in (row.actual or "") for row in finding.dialogue)
+
+
+def test_a_silent_program_is_told_so_under_a_rubric_without_codes(custom):
+    [finding] = custom(ADDS_ONE, "input()").other_findings
+    assert (finding.summary, finding.expected) == ("The program prints nothing.", "2")
+
+
+OUTLINED = r"""#define OPEN {
+int a[] = {1, 2}; /* while (1) { */
+int main() {
+  do
+    if (a[0] == '}') puts("if (;");
+    else
+      switch (a[1]) {
+        case 1: for (;;)
+          a[0]++;
+      }
+  while (a[0]);
+}
+"""
+
+
+def test_an_outline_sees_through_comments_literals_and_missing_braces():
+    source = Source({"a.c": OUTLINED})
+    [step] = source.at(Frame("a.c", 9))
+    controls = [(each.keyword, each.frame.line) for each in step.controls()]
+    assert controls == [("for", 8), ("switch", 7), ("if", 5), ("do", 11)]
+    assert step.changes("a")
+    for end in range(len(OUTLINED)):
+        cut = Source({"a.c": OUTLINED[:end], "b.c": OUTLINED[end:]})
+        assert all(each.first <= each.last for each in cut.statements())
