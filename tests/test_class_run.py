@@ -1,13 +1,17 @@
 """`grade class`: every submission gets its row, whatever the others do, and runs only once."""
 
+import os
+import shutil
 import signal
+import site
 import subprocess
 import sys
 import time
 
 import pytest
-from conftest import ROOT, SAMPLES, need, run_grade, write
+from conftest import ROOT, SAMPLES, need, need_tool, run_grade, write
 from test_class_kit import CHATTY, GOOD, SPEC, TYPO, Course, command, lay_out, zipped
+from test_seaman import LOCKED
 
 from graders.sandbox import cores
 
@@ -239,3 +243,48 @@ def test_a_damaged_run_is_made_again(tmp_path, damage):
     assert "Run `grade class` again" in command("review", course.out).said
     assert "Running 1 submission." in course.grade().err
     assert course.column("score") == {"bo": "90"}
+
+
+def test_another_python_package_or_tool_runs_again_only_those_whom_it_concerns(
+    tmp_path, monkeypatch
+):
+    need_tool("bash")
+    script = "read -p 'Name: ' name; echo \"Hello, $name!\"\n"
+    spec = SPEC.replace("languages: python", "languages: [python, bash]").replace(".py", ".*")
+    course = Course(tmp_path, {"ann.py": GOOD, "bo.sh": script}, spec)
+    packages = tmp_path / "packages"
+    monkeypatch.setattr(site, "getusersitepackages", lambda: str(packages))
+    course.grade()
+    assert "Running 0 submissions" in course.grade().err
+
+    (packages / "colours-1.0.dist-info").mkdir(parents=True)
+    assert "Running 1 submission;" in course.grade().err
+    monkeypatch.setattr(sys, "version", sys.version + " rebuilt")
+    assert "Running 1 submission;" in course.grade().err
+    (tmp_path / "tools/bin").mkdir(parents=True)
+    shutil.copy(shutil.which("bash"), tmp_path / "tools/bin")
+    monkeypatch.setenv("PATH", f"{tmp_path / 'tools/bin'}{os.pathsep}{os.environ['PATH']}")
+    assert "Running 1 submission;" in course.grade().err
+
+
+def test_a_spent_budget_is_no_result_and_is_tried_again(tmp_path):
+    course = Course(tmp_path, {"ann.py": GOOD}, REFEREED.replace("cpu: 0.3", "budget: 0.01"))
+    write(course.spec.with_name("referee.py"), "import time\ndef judge(game): time.sleep(0.02)")
+    for _ in range(2):
+        assert "Running 1 submission." in course.grade().err
+        assert (course.column("score"), course.column("final")) == ({"ann": ""}, {"ann": "no"})
+
+
+def test_a_graders_answers_have_the_program_played_again(tmp_path):
+    course = Course(tmp_path, {"ann.py": LOCKED})
+    course.spec = "seaman"
+    course.grade()
+    assert course.column("review")["ann"].startswith("inconclusive")
+    assert "runs their programs again: ann." in course.review("t 42\n").said
+    assert (course.column("review"), course.column("final")) == (
+        {"ann": "run again"},
+        {"ann": "no"},
+    )
+    assert "Running 1 submission." in course.grade().err
+    assert (course.column("score"), course.column("final")) == ({"ann": "100"}, {"ann": "yes"})
+    assert "Running 0 submissions" in course.grade().err

@@ -138,7 +138,9 @@ def _value_at(statement: Statement, spot: Spot) -> _Value | None:
     if not arguments:
         return None
     if not (literal := _LITERAL.fullmatch(arguments[0])):
-        return _Value(arguments[0], "", text, at)
+        if function == "puts" and text == "\n":  # It adds that in a write of its own.
+            text, at = spot.agreed, len(spot.agreed)
+        return _Value(arguments[0], "%s" if function != "putchar" else "%c", text, at)
     if function != "printf":
         return None
     form = _unescaped(literal[1] or "")
@@ -252,7 +254,8 @@ def _for_fixed_text(lab: Laboratory, spot: Spot, statement: Statement) -> str:
     if not is_unwanted:
         return "Make this print's text match the expected line."
     later = spot.trace.events[len(spot.trace.before(spot.event).events) + 1 :]
-    following = next((e for e in later if e.deed in (Deed.PRINT, Deed.READ)), None)
+    others = (each for each in later if each.frames != spot.event.frames)
+    following = next((each for each in others if each.deed in (Deed.PRINT, Deed.READ)), None)
     text = _CONVERSION.split(_literals(statement)[0])[0].strip()
     cases = [case for case in lab.subject.spec.cases if not case.hidden]
     if not text or any(text in each for case in cases for each in case.check.expected_texts()):
@@ -281,7 +284,7 @@ def _of_a_value(value: _Value, spot: Spot) -> tuple[str, str]:
     if not spot.wanted and not value.offset:
         return f"{said}, where the line should have ended.", ""
     wanted = _NUMBER.match((value.text[: value.offset] + spot.wanted).lstrip())
-    if len(value.text) == 1 and spot.wanted and value.conversion in ("", "%c"):
+    if len(value.text) == 1 and spot.wanted and value.conversion == "%c":
         return (
             f"{said}, where {_SPACES.get(spot.wanted[0]) or quoted(spot.wanted[0])} is expected.",
             "",
@@ -308,8 +311,8 @@ def _origins(
     lab: Laboratory, spot: Spot, statement: Statement, value: _Value
 ) -> tuple[Place | None, ...]:
     """Where a plain variable got its value, if only a few lines can have given it one."""
-    is_text = value.conversion == "%s" or "puts" in statement.code
-    if not is_text and (not spot.wanted or value.conversion in ("", "%c")):
+    is_text = value.conversion == "%s"
+    if not is_text and (not spot.wanted or value.conversion == "%c"):
         return _deciders(lab, spot, statement)
     name = value.expression
     setters = [
