@@ -123,7 +123,8 @@ def case(name, body, words, spec=ADDS_ONE, above="", marks=()):
         ),
         case(
             "a left-over line break",
-            'int n;\nchar c;\nscanf("%d", &n);\nscanf("%c", &c); // here\nprintf("%d", c == \'y\');',
+            'int n;\nchar c;\nscanf("%d", &n);\nscanf("%c", &c); // here\n'
+            "printf(\"%d\", c == 'y');",
             '`" %c"`',
             piped("5\\ny\\n", "1"),
             marks=slow,
@@ -195,7 +196,12 @@ def test_a_compiler_that_cannot_fill_variables_still_gives_the_line(c, monkeypat
 
 CHECKED = 'cases:\n  one: {output: "2\\n", memory check: true}'
 LIST = "struct node { struct node *next; } *head;\n"
-GROW = "for (int i = 0; i < 3; i++) {\nstruct node *n = malloc(8); // here\nn->next = head;\nhead = n;\n}\n"
+GROW = """for (int i = 0; i < 3; i++) {
+struct node *n = malloc(8); // here
+n->next = head;
+head = n;
+}
+"""
 
 
 @pytest.mark.parametrize(
