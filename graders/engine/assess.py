@@ -56,7 +56,7 @@ def assess(subject: Subject, matters: Matters, student: str = "") -> Assessment:
     if not module.broken and _nothing_works(subject.spec, [each for _, each in required]):
         observations.insert(0, Observation(_NOTHING_WORKS))
     causes = distinct_causes(observations, CallGraph(subject.spec, outline, module.found))
-    findings = explained(causes, subject, outline)
+    findings = explained(causes, subject, outline, verdicts)
     case_notes = (note for _, verdict in verdicts for note in verdict.notes)
     return Assessment(
         label=submission.label,
@@ -124,7 +124,7 @@ def _why_ungraded(spec: Spec, verdicts: _Verdicts, findings: Sequence[Finding]) 
     hangs = [each for each in findings if each.kind in kinds.HANGS and not each.hidden]
     if not (hang := max(hangs, key=lambda each: len(each.cases), default=None)):
         return f"{spent} Remove long pauses, or raise the spec's `budget`."
-    where = f" at line {hang.place.line} of {hang.place.file}" if hang.place else ""
+    where = f" at {hang.place.position} of {hang.place.file}" if hang.place else ""
     return (
         f"The program gets stuck{where}, as in an endless loop, in "
         f"{counted(len(hang.cases), 'case')}. {spent} Fix that first. Staff can grade it as it is "

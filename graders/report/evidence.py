@@ -126,7 +126,7 @@ def _source_lines(place: Place) -> Iterator[Line]:
     lead = ""
     if len(before) > _ROOM - 15:
         text, before, lead = text[len(before) - 30 :], before[-30:], "[…]"
-    yield [*_gutter(str(place.line), "dim"), Span(clipped(lead + text, _ROOM))]
+    yield [*_gutter(str(place.cell_line or place.line), "dim"), Span(clipped(lead + text, _ROOM))]
     if place.column:
         yield [*_gutter(), Span(" " * cells(clipped(lead + before, _ROOM)) + "^", _ACTUAL)]
     if place.note:

@@ -139,7 +139,8 @@ def _graders_words(report: Report) -> Iterator[Line]:
     for place, text in report.line_comments:
         yield from paragraph(f"Grader's comment on {phrases.where(place)}:", style="bold")
         if place.text.strip():
-            yield [Span(f"{place.line:>5} │ ", "dim"), Span(clipped(place.text.strip(), WIDTH - 8))]
+            number = place.cell_line or place.line
+            yield [Span(f"{number:>5} │ ", "dim"), Span(clipped(place.text.strip(), WIDTH - 8))]
         yield from paragraph(text, 8)
 
 

@@ -1,0 +1,223 @@
+"""Searching for one small edit that makes a Python program's failing cases pass.
+
+An edit counts if the visible cases of a finding's part then pass, and so do all that passed before.
+No hidden case is run or looked at. The search is bounded by a count of runs, so that it ends at the
+same edit on every machine.
+"""
+
+import ast
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from graders.checks.base import Subject, Verdict
+from graders.compare.observation import Symptom
+from graders.errors import GradeError
+from graders.explain.edits import Edit, Editor, rank
+from graders.explain.loops import is_endless
+from graders.explain.rerun import Allowance, AllowanceError, Rerunner, Tracing, rerunner
+from graders.explain.scene import Scene, sentences
+from graders.explain.source import Function, Loop, Source
+from graders.results import Finding, Outcome
+from graders.spec import kinds
+from graders.spec.model import Case
+
+# In short runs, for all of a submission's findings: for trying edits, and for confirming them.
+_TRIES, _CONFIRMATIONS = 400, 400
+_LEAST_STEPS, _MOST_STEPS, _STEPS_FACTOR = 4_000, 300_000, 20
+_Graded = Sequence[tuple[Case, Verdict]]
+
+
+class Fix(NamedTuple):
+    source: Source
+    edit: Edit
+    # The results that failed, and pass with it.
+    fixed: frozenset[str]
+
+
+def with_repairs(
+    findings: Sequence[Finding], scenes: Sequence[Scene], subject: Subject, graded: _Graded
+) -> list[Finding]:
+    """`findings` are those of the scenes, as they have been explained so far."""
+    search = _Search(subject, graded)
+    parts: dict[str, list[Scene]] = {}
+    for scene in scenes:
+        if scene.traces and search.failing_in(scene.finding):
+            parts.setdefault(scene.finding.part, []).append(scene)
+    fixes: list[Fix] = []
+    for number, alike in enumerate(parts.values()):
+        is_fixed = any(search.failing_in(alike[0].finding) <= fix.fixed for fix in fixes)
+        if not is_fixed and (fix := search.find(alike, sharers=len(parts) - number)):
+            fixes.append(fix)
+    return [_with_a_fix(each, fixes, search) for each in findings]
+
+
+def _with_a_fix(finding: Finding, fixes: Sequence[Fix], search: "_Search") -> Finding:
+    own = search.failing_in(finding)
+    if not own or not (fix := next((each for each in fixes if own <= each.fixed), None)):
+        return finding
+    count, failing = len(fix.fixed), len(search.failing)
+    cases = f"{count:,} of the {failing:,} failing cases"
+    if count == failing:
+        cases = {1: "the failing case", 2: "both failing cases"}.get(count, "")
+        cases = cases or f"all {count:,} failing cases"
+    if search.has_hidden_cases:
+        cases = cases.replace("failing", "visible failing")
+    note = f"One small change on this line fixes {cases}."
+    place, seen = fix.source.place(fix.edit.node, note), finding.place
+    if place is None:
+        return finding
+    finding = finding._replace(repair=fix.edit.as_repair(fix.source.text))
+    if seen and seen[:2] == place[:2]:
+        return finding._replace(place=seen._replace(note=sentences(seen.note, note)))
+    if seen and finding.kind in kinds.BREAKDOWNS:
+        seen = seen._replace(note=sentences("It gets no further than this.", seen.note))
+    others = [each for each in (seen, *finding.related) if each and each.note]
+    said = [each.note for each in others if each[:2] == place[:2]]
+    related = tuple(each for each in others if each[:2] != place[:2])
+    return finding._replace(
+        place=place._replace(note=sentences(*said, note)), related=related, trail=()
+    )
+
+
+class _Search:
+    def __init__(self, subject: Subject, graded: _Graded) -> None:
+        self._subject = subject
+        required = [(case, each.result) for case, each in graded if not case.extra]
+        self.has_hidden_cases = any(result.hidden for _, result in required)
+        self._visible = [(case, result) for case, result in required if not result.hidden]
+        outcomes = {result.name: result.outcome for _, result in self._visible}
+        self.failing = {name for name, each in outcomes.items() if each is Outcome.FAILED}
+        self._passing = {name for name, each in outcomes.items() if each is Outcome.PASSED}
+        # Those that a hang or a `needs` kept from running. A referee may rely on their order.
+        self._held_up = {r.name for _, r in self._visible if r.not_run or r.blocked}
+        self._confirmations = Allowance(_CONFIRMATIONS)
+        self._spent = 0.0
+
+    def failing_in(self, finding: Finding) -> set[str]:
+        """The finding's visible failures: those of its own part, if it has any."""
+        if finding.hidden or finding.only_with:
+            return set()
+        results = [
+            r for _, r in self._visible if r.name in self.failing and r.name in finding.cases
+        ]
+        return {r.name for r in results if r.part == finding.part} or {r.name for r in results}
+
+    def find(self, scenes: Sequence[Scene], sharers: int) -> Fix | None:
+        """`sharers` is the number of parts, this one included, that share the tries left."""
+        # A test file takes too long to start, and may hold hidden tests.
+        if any(case.check.course_source for case, _ in self._visible):
+            return None
+        wanted = {name for each in scenes for name in self.failing_in(each.finding)}
+        if self._is_too_little_evidence(scenes[0]):
+            return None
+        steps = _steps(scenes)
+        allowance = Allowance((_TRIES - self._spent) / sharers)
+        # The cases that have turned an edit down, the latest first.
+        probes = [each.observation.case for each in scenes if each.observation.case]
+        try:
+            for source, edit in _edits(scenes):
+                edited = {source.file: edit.applied_to(source.text)}
+                if fixed := self._fixed_by(edited, allowance, probes, wanted, steps):
+                    return Fix(source, edit, fixed)
+        except AllowanceError:
+            pass
+        finally:
+            self._spent += allowance.spent
+        return None
+
+    def _is_too_little_evidence(self, scene: Scene) -> bool:
+        """One value alone can be had by many an edit that is no fix."""
+        own = [case for case, result in self._visible if result.part == scene.finding.part]
+        seen_in = scene.observation.case
+        is_one_example = len(own) == 1 and seen_in is not None and own[0].check is seen_in.check
+        return is_one_example and scene.observation.symptom is Symptom.WRONG_RETURN
+
+    def _fixed_by(
+        self,
+        edited: Mapping[str, str],
+        allowance: Allowance,
+        probes: list[Case],
+        wanted: set[str],
+        steps: int,
+    ) -> frozenset[str]:
+        try:
+            with rerunner(self._subject, allowance, edited) as copy:
+                for case in probes:
+                    if not _passes(copy, case, steps):
+                        probes.insert(0, probes.pop(probes.index(case)))
+                        return frozenset()
+            with rerunner(self._subject, self._confirmations, edited, afresh=True) as copy:
+                return self._confirmed(copy, probes, wanted)
+        except AllowanceError:
+            raise
+        except (GradeError, OSError):  # Such as an edit that does not compile.
+            return frozenset()
+
+    def _confirmed(self, copy: Rerunner, probes: list[Case], wanted: set[str]) -> frozenset[str]:
+        fixed = set()
+        judged = self.failing | self._passing | self._held_up
+        cases = {case.name: case for case, result in self._visible if result.name in judged}
+        for case in cases.values():
+            rerun = copy.run(case, Tracing(_MOST_STEPS))
+            for verdict in rerun.verdicts:
+                name, outcome = verdict.result.name, verdict.result.outcome
+                if outcome is Outcome.PASSED and not rerun.was_cut:
+                    fixed.add(name)
+                elif name in wanted or name in self._passing:
+                    seen_in = [each.case for each in verdict.faults if each.case]
+                    probes.insert(0, seen_in[0] if seen_in else case)
+                    return frozenset()
+        return frozenset(fixed & self.failing) if wanted <= fixed else frozenset()
+
+
+def _passes(copy: Rerunner, case: Case, steps: int) -> bool:
+    rerun = copy.run(case, Tracing(steps))
+    return not rerun.was_cut and all(e.result.outcome is Outcome.PASSED for e in rerun.verdicts)
+
+
+def _steps(scenes: Sequence[Scene]) -> int:
+    """Enough for a repaired program, and few enough that an edit which loops costs little."""
+    ended = [each for each in scenes if not is_endless(each.observation)]
+    taken = [event.steps for each in ended for trace in each.traces for event in trace.events]
+    return min(max(_LEAST_STEPS, _STEPS_FACTOR * max(taken, default=0)), _MOST_STEPS)
+
+
+def _edits(scenes: Sequence[Scene]) -> Iterator[tuple[Source, Edit]]:
+    """Only a line that a failing case ran can be the one at fault, or one that is out of place."""
+    scene, found = scenes[0], []
+    finding, is_wording = scene.finding, scenes[0].finding.kind == kinds.WORDING
+    for file, lines in scene.ran.items():
+        source = scene.sources[file]
+        editor, statements = Editor(source), source.statements_at(lines)
+        edits: list[Edit] = []
+        if scene.observation.symptom is Symptom.LINE_DIFFERS:
+            expected, actual = finding.expected or "", finding.actual or ""
+            edits += [e for each in statements for e in editor.of_text(each, expected, actual)]
+        if not is_wording:
+            edits += [edit for each in statements for edit in editor.of_statement(each)]
+            edits += [e for s in _after_loops(source, statements) for e in editor.of_indentation(s)]
+            scopes = dict.fromkeys(map(source.scope_of, statements))
+            edits += [e for s in scopes if isinstance(s, Function) for e in editor.of_parameters(s)]
+        found += [(source, edit) for edit in edits]
+    seen = set()
+    for source, edit in sorted(found, key=lambda pair: _priority(scene, *pair)):
+        text = edit.applied_to(source.text)
+        if text != source.text and (source.file, text) not in seen:
+            seen.add((source.file, text))
+            yield source, edit
+
+
+def _after_loops(source: Source, statements: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
+    """What a crash or a hang kept from running may belong inside the block before it."""
+    for each in statements:
+        following = source.neighbours(each)[1]
+        if isinstance(each, Loop | ast.If) and following and following not in statements:
+            yield following
+
+
+def _priority(scene: Scene, source: Source, edit: Edit) -> tuple[bool, int]:
+    """The function under test and the one that went wrong come before the rest."""
+    scope = edit.node if isinstance(edit.node, Function) else source.scope_of(edit.node)
+    seen = scene.finding.place
+    suspects = {scene.function, seen.function if seen else scene.function}
+    return getattr(scope, "name", "") not in suspects, rank(edit)

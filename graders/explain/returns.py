@@ -1,0 +1,240 @@
+"""A call that gave the wrong thing: the `return` that ran, or that none did."""
+
+import ast
+from collections.abc import Sequence
+
+from graders.explain.scene import Scene, sentences
+from graders.explain.slips import none_giver, origin_of_none, slips
+from graders.explain.source import (
+    IN_PLACE,
+    Function,
+    Source,
+    called,
+    own_nodes,
+    quoted,
+    receiver,
+    values_in,
+    variable,
+    within,
+)
+from graders.explain.trace import Event, EventKind
+from graders.explain.values import how_it_differs
+from graders.results import Finding, Place
+from graders.text import squashed
+
+_MUTABLE = ("list", "dict", "set")
+
+
+def of_a_return(scene: Scene) -> Finding:
+    if (outermost := _last_return(scene)) is None:
+        return scene.finding
+    event, source = outermost, scene.sources[outermost.at.file]
+    statement = _return_that_ran(source, event)
+    passed_through = []
+    while statement and event.inner and called(statement.value) == event.inner.at.function:
+        if event.inner.at.file not in scene.sources:
+            break
+        passed_through.append(source.place(statement))
+        source, event = scene.sources[event.inner.at.file], event.inner
+        statement = _return_that_ran(source, event)
+    if statement:
+        finding = _of_a_statement(scene, source, statement, event)
+    elif event.value and event.value.type == "NoneType":
+        finding = _of_no_return(scene, source, event)
+    else:
+        return scene.finding
+    return finding._replace(trail=tuple(dict.fromkeys(filter(None, passed_through))))
+
+
+def _last_return(scene: Scene) -> Event | None:
+    """That of the case's function. Where a case makes many calls, the one that gave this value."""
+    events = [e for e in scene.events(EventKind.RETURN) if not e.at.function.startswith("<")]
+    own = [each for each in events if each.at.function == scene.function]
+    if len(own) == 1:
+        return own[0]
+    named = [each for each in events if f"{each.at.function}(" in scene.finding.call]
+    alike = [e for e in own or named if e.value and e.value.text == scene.finding.actual]
+    if len({each.at for each in alike}) != 1:
+        return None
+    is_sure = all(each.variables == alike[0].variables for each in alike)
+    return alike[0] if is_sure else alike[0]._replace(variables={}, arguments={}, inner=None)
+
+
+def _return_that_ran(source: Source, event: Event) -> ast.Return | None:
+    for statement in source.statements_at(reversed(list(event.visits))):
+        if not isinstance(statement, ast.Return):
+            continue
+        if event.value and event.value.type != "NoneType":
+            return statement
+        # A line such as `if a: return b` is visited whether it returns or not.
+        parent = source.parents[statement]
+        is_alone = getattr(parent, "lineno", 0) != statement.lineno
+        is_last = source.statement_at(event.at.line) is statement
+        is_guarded = any(isinstance(e, ast.With) for e in source.around(statement))
+        if (is_last or is_guarded) and (is_alone or _is_none(source, statement.value, event)):
+            return statement
+    return None
+
+
+def _is_none(source: Source, node: ast.expr | None, event: Event) -> bool:
+    held = event.variables.get(variable(node))
+    is_none = node is None or ast.unparse(node) == "None" or (held and held.type == "NoneType")
+    return bool(is_none or none_giver(source, node))
+
+
+def _of_a_statement(scene: Scene, source: Source, statement: ast.Return, event: Event) -> Finding:
+    values = values_in(own_nodes(statement), event.variables)
+    note = f"This `return` ran{values and f', with {values}'}."
+    hint, origin = "", None
+    if event.value and event.value.type == "NoneType":
+        origin = origin_of_none(source, variable(statement.value), event)
+        hint = none_giver(source, statement.value) or _printed_instead(scene)
+        hint = hint or ("" if statement.value else "A bare `return` gives None.")
+    elif event.value and event.value.type in ("builtin_function_or_method", "method", "function"):
+        hint = f"{quoted(statement.value or statement)} is not called: that takes `()`."
+    hint = hint or _first_pass_only(source, statement) or _of_the_value(scene, statement, event)
+    place = source.place(statement, sentences(note, _condition(source, statement, event)))
+    return scene.told(place, hint, [origin, *slips(scene, event)])
+
+
+def _condition(source: Source, statement: ast.Return, event: Event) -> str:
+    """Why this `return` ran, if it comes straight after an `if` chose it."""
+    parent = source.parents[statement]
+    if not isinstance(parent, ast.If):
+        block = next((b for b in _blocks(parent) if statement in b[1:]), [])
+        earlier = block[block.index(statement) - 1] if block else None
+        if not (isinstance(earlier, ast.If) and _always_leaves(earlier.body)) or earlier.orelse:
+            return ""
+        parent, truth = earlier, "false"
+    elif statement in (parent.body[0], *parent.orelse[:1]):
+        truth = "true" if statement is parent.body[0] else "false"
+    else:
+        return ""
+    told = values_in(own_nodes(statement), event.variables)
+    values = values_in(own_nodes(parent), event.variables)
+    values = "" if values == told else values
+    return f"{quoted(parent.test)} was {truth}{values and f', with {values}'}."
+
+
+def _blocks(node: ast.AST) -> list[list[ast.stmt]]:
+    blocks = (getattr(node, name, None) for name in ("body", "orelse", "finalbody"))
+    return [block for block in blocks if isinstance(block, list)]
+
+
+def _always_leaves(block: Sequence[ast.stmt]) -> bool:
+    return any(
+        isinstance(each, ast.Return | ast.Raise)
+        or (isinstance(each, ast.If) and _always_leaves(each.body) and _always_leaves(each.orelse))
+        for each in block
+    )
+
+
+def _first_pass_only(source: Source, statement: ast.Return) -> str:
+    for loop in source.loops_around(statement):
+        if _always_leaves(loop.body) and not within(loop, ast.Continue):
+            return (
+                f"The loop on {source.position(loop)} never gets to a second pass, because every "
+                "way through its body ends in `return`. Check which `return` belongs after it."
+            )
+    return ""
+
+
+def _of_the_value(scene: Scene, statement: ast.Return, event: Event) -> str:
+    value, name = event.value, variable(statement.value)
+    if value and value.length and event.arguments.get(name) == value and "…" not in value.text:
+        return f"It returns `{name}` just as it was given."
+    difference = how_it_differs(scene.finding.expected, scene.finding.actual)
+    has_set = any(called(node) == "set" for node in own_nodes(statement))
+    return sentences(
+        difference, "A set keeps no order." if has_set and "order" in difference else ""
+    )
+
+
+def _of_no_return(scene: Scene, source: Source, event: Event) -> Finding:
+    if (last := source.statement_at(event.at.line)) is None:
+        return scene.finding
+    function = source.scope_of(last)
+    if not isinstance(function, Function) or within(function, ast.Yield):
+        return scene.finding
+    note = f"This call reaches the end of {function.name}() without a `return`."
+    if isinstance(last, ast.Return):  # It shares the line of the `if` that passed it over.
+        if isinstance(last.value, ast.Call):
+            return scene.finding
+        last = next(each for each in source.around(last) if isinstance(each, ast.stmt))
+    values = values_in(own_nodes(last), event.variables)
+    if isinstance(last, ast.For | ast.While):
+        note += f" It ends when this loop does{values and f', with {values}'}."
+    else:
+        note += f" This line was the last to run{values and f', with {values}'}."
+    hint = "Decide what this call should give, and add a `return` on the way that it takes."
+    if not within(function, ast.Return):
+        hint = f"{function.name}() has no `return` at all. End it with one."
+    if isinstance(last, ast.Expr) and _has_a_result(source, helper := called(last.value)):
+        hint = f"What {helper}() returns is not used. Put `return` before the call to pass it on."
+    hint = _printed_instead(scene) or hint
+    return scene.told(source.place(last, note), hint, slips(scene, event))
+
+
+def _has_a_result(source: Source, name: str) -> bool:
+    functions = [each for each in within(source.tree, ast.FunctionDef) if each.name == name]
+    return any(each.value for function in functions for each in within(function, ast.Return))
+
+
+def _printed_instead(scene: Scene) -> str:
+    printed = "".join(event.text for event in scene.events(EventKind.WRITE)).splitlines()
+    wanted = squashed(scene.finding.expected or "")
+    if wanted and wanted in map(squashed, printed):
+        return "It prints the value. Printing is not enough: it must `return` it."
+    return ""
+
+
+def of_a_missing_error(scene: Scene) -> Finding:
+    """A call that returned where it should have raised."""
+    finding = of_a_return(scene)._replace(hint="")
+    if finding.place and "without a `return`" in finding.place.note:
+        finding = finding._replace(place=finding.place._replace(note="The call ended here."))
+    wanted = (finding.expected or "").removeprefix("raises ").partition(":")[0]
+    for source in scene.sources.values() if scene.traces else ():
+        for each in within(source.tree, ast.Raise):
+            scope = source.scope_of(each)
+            is_its_own = isinstance(scope, Function) and scope.name == scene.function
+            if is_its_own and wanted in ast.unparse(each):
+                was_run = each.lineno in scene.ran[source.file]
+                parent = source.parents[each]
+                if was_run and getattr(parent, "lineno", 0) != each.lineno:
+                    hint = f"The `raise` on {source.position(each)} ran, but an `except` caught it."
+                else:
+                    hint = (
+                        f"The `raise` on {source.position(each)} did not run. Check its condition."
+                    )
+                return finding._replace(hint=hint)
+    return finding
+
+
+def of_a_changed_argument(scene: Scene) -> Finding:
+    if (event := _last_return(scene)) is None:
+        return scene.finding
+    source = scene.sources[event.at.file]
+    statements = source.statements_at(sorted(event.visits))
+    names = {name for name, value in event.arguments.items() if value.type in _MUTABLE}
+    aliases: list[Place | None] = []
+    for statement in statements:
+        if changed := next((name for name in _changed_by(statement) if name in names), ""):
+            note = f"This changes `{changed}`, which is the caller's own."
+            return scene.told(source.place(statement, note), related=aliases)
+        if isinstance(statement, ast.Assign) and variable(statement.value) in names:
+            names.update(map(variable, statement.targets))
+            aliases.append(source.place(statement, "This makes a second name for it, not a copy."))
+        elif isinstance(statement, ast.Assign):
+            names.difference_update(map(variable, statement.targets))
+    return scene.finding
+
+
+def _changed_by(statement: ast.stmt) -> list[str]:
+    names = [variable(statement.target)] if isinstance(statement, ast.AugAssign) else []
+    for node in own_nodes(statement):
+        if called(node) in (*IN_PLACE, "pop"):
+            names.append(receiver(node))
+        elif isinstance(node, ast.Subscript) and not isinstance(node.ctx, ast.Load):
+            names.append(variable(node.value))
+    return [name for name in names if name]
