@@ -10,18 +10,19 @@ import builtins
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from graders.checks import referee, transcript
+from graders.checks import free_dialogue, referee, transcript
 from graders.checks.base import Context, Verdict
 from graders.checks.invocation import INVOCATION_KEYS, Invocation, InvocationCheck, read_invocation
 from graders.checks.referee import RefereeCheck
 from graders.checks.transcript import TranscriptCheck
 from graders.compare.dialogue import Expectation, JudgedRun
+from graders.compare.exceptions import ExpectedError, message_fits, read_raises, wrong_message
 from graders.compare.excerpts import around_difference
 from graders.compare.observation import Observation, Symptom
 from graders.compare.values import equal, expected_value, written
 from graders.results import Finding, Outcome
 from graders.run.python_program import PythonProgram
-from graders.run.request import PythonStep, RunRequest, StandIn
+from graders.run.request import PythonStep, RunRequest
 from graders.run.session import Session
 from graders.sandbox.recording import Ending, ExitKind, Opaque, Recording, StepResult
 from graders.spec import kinds
@@ -49,25 +50,29 @@ class Call(Invocation):
 
     source: str
     whole_program: bool = False
-    stand_ins: tuple[StandIn, ...] = ()
     repeat: int = 0
     # Every acceptable value; empty when the value is not judged.
     returns: tuple[object, ...] = ()
     tolerance: float | None = None
     mistakes: Mapping[str, object] = field(default_factory=dict)
     raises: str = ""
+    # That of the exception, or None where it is not judged.
+    message: str | None = None
     unchanged: bool = False
+
+    @property
+    def judges_the_end(self) -> bool:
+        return bool(self.returns or self.raises or self.unchanged) or super().judges_the_end
 
     def start(self, context: Context, request: RunRequest) -> Session:
         assert isinstance(context.program, PythonProgram), "a spec with a call takes Python alone"
         watched = context.case.part if self.unchanged else ""
         step = PythonStep(self.source, repeat=self.repeat, watched=watched)
-        return context.program.evaluate(request._replace(stand_ins=self.stand_ins), [step])
+        return context.program.evaluate(request, [step])
 
     def data(self) -> Iterator[str]:
         nodes = ast.walk(ast.parse(self.source, mode="eval"))
         values: list[object] = [node.value for node in nodes if isinstance(node, ast.Constant)]
-        values += [stand_in.value for stand_in in self.stand_ins]
         yield from (value for value in values if isinstance(value, str))
         yield from super().data()
 
@@ -108,6 +113,11 @@ class Call(Invocation):
         if not self._raised_as_asked(ending) and (wrong := self._wrong_result(name, ending)):
             # Each way of going wrong is told, since no one sentence would be true of them all.
             yield wrong._replace(cause=f"{part or self.source}: {wrong.finding.summary}")
+        elif self.message is not None:
+            error, slots = ExpectedError(self.raises, self.message), self.slots(context)
+            if not message_fits(self.message, ending.message, slots):
+                place = context.subject.places.at(ending.frames[-1]) if ending.frames else None
+                yield wrong_message(name, error, ending.message, slots).amended(place=place)
         yield from super()._judge_results(context, recording)
 
     def _wrong_result(self, name: str, ending: Ending) -> Observation | None:
@@ -120,13 +130,13 @@ class Call(Invocation):
             wanted = f"raises {self.raises}"
             return _wrong(Symptom.DOES_NOT_RAISE, summary, wanted, written(result.value))
         if self.returns and not any(equal(e, result.value, self.tolerance) for e in self.returns):
-            return self._wrong_return(name, result.value)
+            return self._wrong_return(name, result.value, result.shown)
         if result.changed:
             summary = f"{name} changes an argument that it should leave as it is."
             return _wrong(Symptom.CHANGES_AN_ARGUMENT, summary, *map(written, result.changed))
         return None
 
-    def _wrong_return(self, name: str, actual: object) -> Observation:
+    def _wrong_return(self, name: str, actual: object, shown: str) -> Observation:
         expected = self.returns[0]
         wanted = listed([written(each) for each in self.returns], "or")
         if self.tolerance:
@@ -138,7 +148,7 @@ class Call(Invocation):
             symptom, summary = Symptom.RETURNS_SOMETHING, f"{name} should return nothing."
         elif self._is_of_another_type(actual) and type(expected) in _TYPE_NAMES:
             summary = f"{name} must return {_TYPE_NAMES[type(expected)]}."
-        wrong = _wrong(symptom, summary, wanted, written(actual))
+        wrong = _wrong(symptom, summary, wanted, shown or written(actual))
         for mistake, value in self.mistakes.items():
             if equal(value, actual, self.tolerance):
                 summary = f"{name} returns the wrong value: {mistake}."
@@ -208,9 +218,6 @@ class CallCheck(InvocationCheck):
     def own_kinds(self) -> Iterable[str]:
         return self.invocation.mistakes
 
-    def replaced_functions(self) -> Iterable[str]:
-        return [stand_in.name for stand_in in self.invocation.stand_ins]
-
     def run(self, context: Context) -> Sequence[Verdict]:
         function = context.case.function
         if function and function not in context.subject.found:
@@ -246,6 +253,7 @@ class CallCheck(InvocationCheck):
         # The student may have written it all as a script, which a referee can play just as well.
         call = self.invocation
         whole = Invocation(args=call.args, files=call.files, writes=call.writes, exit=call.exit)
+        whole = replace(whole, overrides=call.overrides)
         as_script = replace(self.player, invocation=whole)
         [script] = as_script.run(Context(context.subject, context.case._replace(check=as_script)))
         crashes = any(each.kind in kinds.BREAKDOWNS for each in script.observations)
@@ -289,6 +297,8 @@ def _read(entry: Entry) -> Iterator[tuple[str, Check]]:
     fields = entry.fields
     _check_combination(entry)
     read_player = referee.read_check if "referee" in fields else transcript.read_check
+    if fields.keys() & free_dialogue.KEYS:
+        read_player = free_dialogue.read_check
     call = _read_call(entry)
     rows = fields["table"].entries() if "table" in fields else {}
     calls = {
@@ -326,22 +336,25 @@ def _read_call(entry: Entry) -> Call:
         return fields[key].entries() if key in fields else {}
 
     whole_program = flag("whole program")
+    error = read_raises(fields["raises"]) if "raises" in fields else ExpectedError()
     return Call(
         args=usual.args,
         files=usual.files,
         writes=usual.writes,
         exit=usual.exit,
+        overrides=usual.overrides,
         source=_expression(fields["call"].text(), fields["call"]) if "call" in fields else "",
         whole_program=whole_program,
         stand_ins=tuple(
-            StandIn(name, node.value(), once=flag("given once"), runs_original=whole_program)
-            for name, node in entries("given").items()
+            each._replace(runs_original=whole_program and "." not in each.name)
+            for each in usual.stand_ins
         ),
         repeat=fields["repeat"].whole_number() if "repeat" in fields else 0,
         returns=_read_returns(fields),
         tolerance=fields["tolerance"].number() if "tolerance" in fields else None,
         mistakes={name: expected_value(node) for name, node in entries("mistakes").items()},
-        raises=_exception(fields["raises"]) if "raises" in fields else "",
+        raises=error.name,
+        message=error.message,
         unchanged=flag("unchanged"),
     )
 
@@ -368,20 +381,12 @@ def _expression(source: str, node: Node) -> str:
     return source.strip()
 
 
-def _exception(node: Node) -> str:
-    """The class's own name, by which a run reports it: no module, and OSError for IOError."""
-    if not all(part.isidentifier() for part in node.text().split(".")):
-        raise node.error("'raises' takes the name of an exception.", "Write `raises: ValueError`.")
-    name = node.text().rpartition(".")[2]
-    return str(getattr(getattr(builtins, name, None), "__name__", name))
-
-
 KIND = Kind(
     title="a call",
     marks=("call", "table"),
     keys=(
         *("call", *_EXPECTED_VALUE, "tolerance", "mistakes", "raises", "unchanged"),
-        *("given", "given once", "repeat", "whole program"),
+        *("repeat", "whole program", *free_dialogue.KEYS),
         *("transcript", "referee", "with", *INVOCATION_KEYS),
     ),
     read=_read,
