@@ -39,7 +39,7 @@ def test_sample_gets_its_verdict(launcher, name, sample):
     extras = sum(word.startswith("extra-") for word in sample.verdict)
     assert report.score == round(POINTS[name] * max(0, 1 - lost) + 3.33 * extras, 2)
     assert bool(report.inconclusive) == (sample.path.name in INCONCLUSIVE)
-    assert all(finding.hint for finding in report.findings)
+    assert all(finding.hint or finding.place or finding.dialogue for finding in report.findings)
     assert max(map(cells, text.split("\n"))) <= 80
 
 

@@ -203,7 +203,12 @@ _ADVICE: tuple[tuple[str, str, str | Callable[[Crash, re.Match[str]], str]], ...
     ("IndexError", "^list assignment", "Assigning cannot make a list longer. `append` can."),
     ("IndexError", "index out of range", "Positions run from 0 to the length minus 1."),
     ("IndexError", "^pop from empty", "The list is empty by the time that `pop` is called."),
-    ("KeyError", "^(?!.*empty set)", "That key is not there. `in` tells whether a key is."),
+    (
+        "KeyError",
+        "^(?!.*empty set)",
+        "That key is not there. If it should be, check how it was worked out. If it need not be, "
+        "test with `in` first.",
+    ),
     ("AttributeError", "^'NoneType'", _of_none),
     ("AttributeError", r"^'(\w+)' object has no attribute '(\w+)'", _no_such_attribute),
     ("TypeError", "'NoneType'", _of_none),
@@ -251,7 +256,8 @@ _ADVICE: tuple[tuple[str, str, str | Callable[[Crash, re.Match[str]], str]], ...
     (
         "ValueError",
         r"not in (list|tuple)$|^substring not found",
-        "The item that it looks for is not there. `in` tells whether it is.",
+        "The item is not there. If it should be, check how it was worked out. If it need not be, "
+        "test with `in` first.",
     ),
     (
         "ValueError",

@@ -6,9 +6,11 @@ Each changes one line, or moves or indents one statement.
 
 import ast
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from functools import cached_property
 from typing import NamedTuple
 
+from graders.explain.names import nearest_name
 from graders.explain.source import (
     IN_PLACE,
     Function,
@@ -31,6 +33,7 @@ from graders.run.bugs import BugKind, Planter
 class EditKind(Label):
     """In the order in which they are tried."""
 
+    SPELLING = "misspelt name"
     TEXT = "changed text"
     RESULT = "lost result"
     BOUNDARY = "comparison off by one"
@@ -72,7 +75,6 @@ _OTHER_FUNCTIONS = {
     "pop": ("remove",),
     "remove": ("pop",),
 }
-_CONSTANTS = {"true": "True", "false": "False", "none": "None"}
 _LONGEST_PIECE = 12
 
 
@@ -135,6 +137,19 @@ class Editor:
                 if not node.keywords:
                     yield self._call(node, EditKind.TEXT, node.args, more='end=""')
 
+    def of_spelling(self, statement: ast.stmt, name: str) -> Iterator[Edit]:
+        """Edits to a variable, a function or a method that turned out not to exist."""
+        for node in self._nodes(statement):
+            end = self._planter.span(node)[1]
+            if isinstance(node, ast.Name) and node.id == name:
+                near = [nearest_name(self._source, self._source.scope_of(node), name)]
+            elif isinstance(node, ast.Attribute) and node.attr == name:
+                own = [each.attr for each in within(self._source.tree, ast.Attribute)]
+                near = get_close_matches(name, sorted({*own, *dir(list), *dir(str)} - {name}))
+            else:
+                continue
+            yield from (Edit(end - len(name), end, e, EditKind.SPELLING, node) for e in near if e)
+
     def of_parameters(self, function: Function) -> Iterator[Edit]:
         own = [each for each in function.args.args if each.arg != "self"]
         if len(own) == 2:
@@ -180,14 +195,13 @@ class Editor:
         elif isinstance(node, ast.Attribute) and node.attr in IN_PLACE | {"lower", "upper"}:
             if not called(self._source.parents[node]):
                 yield self._edit(node, f"{self._written(node)}()", EditKind.CALL)
-        elif isinstance(node, ast.Tuple) and not node.elts:
-            yield self._edit(node, "[]", EditKind.CONVERSION)
+        elif isinstance(node, ast.Tuple) and len(node.elts) < 2:
+            item = "".join(map(self._written, node.elts))
+            yield from (self._edit(node, e, EditKind.CONVERSION) for e in (f"[{item}]", item) if e)
         elif isinstance(node, ast.Constant) and node.value in ("True", "False", "None"):
             yield self._edit(node, str(node.value), EditKind.CONVERSION)
 
     def _of_name(self, node: ast.Name) -> Iterator[Edit]:
-        if node.id in _CONSTANTS:
-            yield self._edit(node, _CONSTANTS[node.id], EditKind.TEXT)
         parent = self._source.parents[node]
         if isinstance(parent, ast.Call) and parent.func is node:
             return
@@ -262,6 +276,11 @@ class Editor:
             yield self._edit(node, new, EditKind.CALL)
         for each in (index.lower, index.upper) if isinstance(index, ast.Slice) else (index,):
             yield from self._offsets(each)
+        if isinstance(node.ctx, ast.Load) and variable(node.value):
+            # An item in place of the variable that was set from it.
+            for each in within(self._source.scope_of(node), ast.Assign):
+                if self._written(each.value) == self._written(node) and each.value is not node:
+                    yield self._edit(node, self._written(each.targets[0]), EditKind.VARIABLE)
 
     def _offsets(self, node: ast.expr | None) -> Iterator[Edit]:
         if isinstance(node, ast.Name) or (isinstance(node, ast.Call) and called(node) == "len"):

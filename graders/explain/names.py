@@ -34,15 +34,23 @@ def of_an_unknown_name(source: Source, statement: ast.stmt, name: str) -> str:
         each.name in ("*", name) or each.asname == name for each in within(source.tree, ast.alias)
     ):
         return ""
-    own = [*parameters(scope), *(e.id for s in (scope, source.tree) for e in assignments(s))]
-    own += [each.name for each in source.tree.body if isinstance(each, Function | ast.ClassDef)]
-    known = {each.lower(): each for each in (*_EVERYDAY, *own)}
-    if near := get_close_matches(name.lower(), known, n=1, cutoff=0.75):
-        return f"{lead} The nearest name is `{known[near[0]]}`."
+    if near := nearest_name(source, scope, name):
+        return f"{lead} The nearest name is `{near}`."
     used = {node.id for node in within(scope, ast.Name)}
     if unused := [each for each in parameters(scope) if each not in {*used, "self"}]:
         return f"{lead} The parameter `{unused[0]}` is never used: check whether you meant it."
     return f"{lead} Give it one first, or use the name that you meant."
+
+
+def nearest_name(source: Source, scope: Function | ast.Module, name: str) -> str:
+    """What a name that does not exist may have been meant as, or ""."""
+    if meant := _PYTHON_2.get(name) or _CONSTANTS.get(name.lower()):
+        return meant
+    own = [*parameters(scope), *(e.id for s in (scope, source.tree) for e in assignments(s))]
+    own += [each.name for each in source.tree.body if isinstance(each, Function | ast.ClassDef)]
+    known = {each.lower(): each for each in (*_EVERYDAY, *own)}
+    near = get_close_matches(name.lower(), known, n=1, cutoff=0.75)
+    return known[near[0]] if near else ""
 
 
 def _of_a_known_name(source: Source, statement: ast.stmt, name: str) -> str:

@@ -1,12 +1,14 @@
 """Searching for one small edit that makes a Python program's failing cases pass.
 
-An edit counts if the visible cases of a finding's part then pass, and so do all that passed before.
-No hidden case is run or looked at. The search is bounded by a count of runs, so that it ends at the
-same edit on every machine.
+An edit counts if a finding's visible cases then pass, and so do all that passed before. One that
+fixes all the findings of a function is preferred. No hidden case is run or looked at. The search is
+bounded by a count of runs, so that it ends at the same edit on every machine.
 """
 
 import ast
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from graders.checks.base import Subject, Verdict
@@ -107,23 +109,27 @@ class _Search:
         # A test file takes too long to start, and may hold hidden tests.
         if any(case.check.course_source for case, _ in self._visible):
             return None
-        wanted = {name for each in scenes for name in self.failing_in(each.finding)}
-        if self._is_too_little_evidence(scenes[0]):
+        lead = max(scenes, key=lambda each: len(self.failing_in(each.finding)))
+        if lead.observation.case is None or self._is_too_little_evidence(lead):
             return None
-        steps = _steps(scenes)
-        allowance = Allowance((_TRIES - self._spent) / sharers)
+        wanted = self.failing_in(lead.finding)
+        whole = {name for each in scenes for name in self.failing_in(each.finding)}
+        # A crash has its line already, and one case alone is too easily fixed by chance.
+        if lead.finding.kind in kinds.BREAKDOWNS or len(wanted) == 1:
+            wanted = whole
+        allowance, best = Allowance((_TRIES - self._spent) / sharers), None
         # The cases that have turned an edit down, the latest first.
-        probes = [each.observation.case for each in scenes if each.observation.case]
-        try:
-            for source, edit in _edits(scenes):
+        probes, steps = [lead.observation.case], _steps(scenes)
+        with suppress(AllowanceError):
+            for source, edit in _edits(lead):
                 edited = {source.file: edit.applied_to(source.text)}
-                if fixed := self._fixed_by(edited, allowance, probes, wanted, steps):
-                    return Fix(source, edit, fixed)
-        except AllowanceError:
-            pass
-        finally:
-            self._spent += allowance.spent
-        return None
+                fixed = self._fixed_by(edited, allowance, probes, wanted, steps)
+                if len(fixed) > len(best.fixed if best else ()):
+                    best = Fix(source, edit, fixed)
+                if whole <= fixed:
+                    break
+        self._spent += allowance.spent
+        return best
 
     def _is_too_little_evidence(self, scene: Scene) -> bool:
         """One value alone can be had by many an edit that is no fix."""
@@ -182,10 +188,10 @@ def _steps(scenes: Sequence[Scene]) -> int:
     return min(max(_LEAST_STEPS, _STEPS_FACTOR * max(taken, default=0)), _MOST_STEPS)
 
 
-def _edits(scenes: Sequence[Scene]) -> Iterator[tuple[Source, Edit]]:
+def _edits(scene: Scene) -> Iterator[tuple[Source, Edit]]:
     """Only a line that a failing case ran can be the one at fault, or one that is out of place."""
-    scene, found = scenes[0], []
-    finding, is_wording = scene.finding, scenes[0].finding.kind == kinds.WORDING
+    finding, ending, found = scene.finding, scene.observation.ending, []
+    unknown = re.search(r"(?:name|attribute) '(\w+)'", ending.message) if ending else None
     for file, lines in scene.ran.items():
         source = scene.sources[file]
         editor, statements = Editor(source), source.statements_at(lines)
@@ -193,7 +199,9 @@ def _edits(scenes: Sequence[Scene]) -> Iterator[tuple[Source, Edit]]:
         if scene.observation.symptom is Symptom.LINE_DIFFERS:
             expected, actual = finding.expected or "", finding.actual or ""
             edits += [e for each in statements for e in editor.of_text(each, expected, actual)]
-        if not is_wording:
+        if unknown:
+            edits += [e for each in statements for e in editor.of_spelling(each, unknown[1])]
+        if finding.kind != kinds.WORDING:
             edits += [edit for each in statements for edit in editor.of_statement(each)]
             edits += [e for s in _after_loops(source, statements) for e in editor.of_indentation(s)]
             scopes = dict.fromkeys(map(source.scope_of, statements))
@@ -215,9 +223,12 @@ def _after_loops(source: Source, statements: Sequence[ast.stmt]) -> Iterator[ast
             yield following
 
 
-def _priority(scene: Scene, source: Source, edit: Edit) -> tuple[bool, int]:
-    """The function under test and the one that went wrong come before the rest."""
+def _priority(scene: Scene, source: Source, edit: Edit) -> tuple[bool, bool, int]:
+    """The function under test and the one that went wrong come first, and a name's own line."""
     scope = edit.node if isinstance(edit.node, Function) else source.scope_of(edit.node)
     seen = scene.finding.place
     suspects = {scene.function, seen.function if seen else scene.function}
-    return getattr(scope, "name", "") not in suspects, rank(edit)
+    ending = scene.observation.ending
+    is_unknown_name = ending is not None and "NameError" in ending.errors
+    is_at_the_name = is_unknown_name and seen is not None and seen.line == edit.node.lineno
+    return getattr(scope, "name", "") not in suspects, not is_at_the_name, rank(edit)

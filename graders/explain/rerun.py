@@ -5,12 +5,12 @@ tracer is slipped in below that, by a launcher that wraps the real one.
 """
 
 import ast
-import marshal
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from graders.checks.base import Context, RunnableCheck, Subject, Verdict
@@ -216,5 +216,4 @@ def _with_prelude(code: bytes, sources: tuple[str, ...], tracing: Tracing) -> by
 
 @cache
 def _tracer_code() -> bytes:
-    loader = tracer.__spec__.loader
-    return marshal.dumps(loader.get_code(tracer.__name__))  # type: ignore[union-attr]
+    return python_source.bytecode("<tracer>", ast.parse(Path(tracer.__file__).read_text("utf-8")))

@@ -245,7 +245,8 @@ def _each_place_once(findings: Sequence[Finding]) -> tuple[Finding, ...]:
     told: dict[object, Finding] = {}
     for index, finding in enumerate(findings):
         is_stop = finding.kind in kinds.BREAKDOWNS and finding.place and finding.cases
-        key = (finding.summary, finding.place, finding.hidden) if is_stop else index
+        place = finding.place and finding.place._replace(note="")
+        key = (finding.summary, place, finding.hidden) if is_stop else index
         earlier = told.get(key)
         told[key] = earlier._replace(cases=earlier.cases + finding.cases) if earlier else finding
     return tuple(told.values())
