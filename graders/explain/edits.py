@@ -278,9 +278,9 @@ class Editor:
             yield from self._offsets(each)
         if isinstance(node.ctx, ast.Load) and variable(node.value):
             # An item in place of the variable that was set from it.
-            for each in within(self._source.scope_of(node), ast.Assign):
-                if self._written(each.value) == self._written(node) and each.value is not node:
-                    yield self._edit(node, self._written(each.targets[0]), EditKind.VARIABLE)
+            for other in within(self._source.scope_of(node), ast.Assign):
+                if self._written(other.value) == self._written(node) and other.value is not node:
+                    yield self._edit(node, self._written(other.targets[0]), EditKind.VARIABLE)
 
     def _offsets(self, node: ast.expr | None) -> Iterator[Edit]:
         if isinstance(node, ast.Name) or (isinstance(node, ast.Call) and called(node) == "len"):
