@@ -120,7 +120,7 @@ def rerunner(
 
 
 def _load_alike(program: PythonProgram, original: PythonProgram) -> None:
-    program.aliases = original.aliases
+    program.aliases, program.fresh = original.aliases, original.fresh
     if original.skipped:
         old, new = (each.trees[each.submission.main].body for each in (original, program))
         if len(old) != len(new):
@@ -137,6 +137,9 @@ class _TracingLauncher:
         self.tracing = Tracing(steps=0)
         self.traces: list[Trace] = []
         self.was_cut = False
+
+    def warm_up(self, preload: tuple[str, ...]) -> None:
+        self._inner.warm_up(preload)
 
     def start(self, launch: Launch) -> Process:
         return _TracedProcess(self._inner.start(self._traced(launch)), launch, self)
