@@ -14,8 +14,8 @@ HIDDEN = "[name]"
 # A shorter id would hide the program's own numbers and variables.
 _SHORTEST_ID = 4
 _WORD = r"[^\W_]+"
-# The fields that hold the spec's words, which forms send back.
-_FROM_THE_SPEC = ("code", "name")
+# The fields that hold the spec's words, which the page goes by.
+_FROM_THE_SPEC = ("code", "kind", "name")
 
 
 @cache

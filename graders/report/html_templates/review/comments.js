@@ -1,9 +1,11 @@
 // Comments: choosing a line of the source for one, and using an earlier one again.
 const MOST_OFFERS = 6;
+const NUMBER_PAUSE_MS = 1500;
 const lines = () => all("#code .source > li");
 const offers = Object.assign(document.createElement("ul"), { id: "offers", role: "listbox" });
 let chosenLine = "";
 let digits = "";
+let lastKeyAt = 0;
 
 function pointAt(line) {
   if (!line) return;
@@ -63,8 +65,10 @@ function keyInBox({ key, shiftKey, target }) {
   return true;
 }
 
-function keyOnLine({ key, target }) {
+function keyOnLine({ key, target, timeStamp }) {
   const step = { ArrowUp: -1, ArrowDown: 1, PageUp: -20, PageDown: 20 }[key];
+  if (timeStamp - lastKeyAt > NUMBER_PAUSE_MS) digits = "";
+  lastKeyAt = timeStamp;
   digits = /^\d$/.test(key) ? digits + key : "";
   if (digits) pointAt(target.parentElement.children[digits - 1]);
   else if (step) pointAt(lines().at(Math.min(Math.max(lines().indexOf(target) + step, 0), lines().length - 1)));
@@ -73,8 +77,8 @@ function keyOnLine({ key, target }) {
   return true;
 }
 
-function keyElsewhere({ key, target }) {
-  if (key !== "n" || takesText(target)) return false;
+function keyElsewhere({ key, target, timeStamp }) {
+  if (key !== "n" || takesText(target) || timeStamp < proseUntil) return false;
   digits = "";
   pointAt(firstLineInSight());
   return true;

@@ -1,6 +1,16 @@
 // The keys of `data-key`. They also work from a box for a number, where a letter has no other use.
 const takesText = (element) => element.matches("textarea, select, input:not([inputmode], [type=checkbox])");
 const takesEnter = (element) => element.matches("a, button, summary, input, select, textarea, li");
+const PAUSE_MS = 700;
+let proseUntil = 0;
+
+// Whoever types a sentence outside a box must not confirm, undo and skip with its letters.
+function isProse({ key, timeStamp }, isShortcut) {
+  const starts = !isShortcut && /^\p{L}$/u.test(key);
+  if (key.length > 1 || !(starts || timeStamp < proseUntil)) return false;
+  proseUntil = timeStamp + PAUSE_MS;
+  return true;
+}
 
 function press(control) {
   if (!control.matches("input:not([type=checkbox]), textarea, select, .pane")) return control.click();
@@ -27,6 +37,10 @@ addEventListener("keydown", (event) => {
   if (takesText(target) || (key === "Enter" && takesEnter(target))) return;
   const controls = all("[data-key]").filter((each) => each.dataset.key === key);
   const control = controls.find((each) => each.matches("[type=search]")) ?? controls[0];
+  if (isProse(event, Boolean(control))) {
+    if (!one("#status .hint")) one("#status").append(paragraph("hint warn", "That key does nothing here. Press ? for the keys."));
+    return event.preventDefault();
+  }
   if (!control) return;
   event.preventDefault();
   if (!event.repeat) press(control);

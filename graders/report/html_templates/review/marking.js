@@ -5,8 +5,8 @@ const firstMark = () => marks().find((field) => !field.value) ?? marks()[0];
 function rest() {
   const field = firstMark();
   if (!field) return one("#code").focus({ preventScroll: true });
-  // A question comes first, and must stay in sight.
-  field.focus({ preventScroll: Boolean(one(".question")) });
+  // What the grader is reading stays in sight, until they type.
+  field.focus({ preventScroll: true });
   field.select();
 }
 
@@ -22,7 +22,9 @@ function enter(target) {
   submit(target.form ?? one("#rubric"), null, false);
 }
 
-document.addEventListener("drawn", () => {
+document.addEventListener("drawn", ({ detail: { isNew } }) => {
+  const asked = isNew && one(".question a[href^='#']");
+  if (asked) one("#code").scrollTop = one(asked.hash).offsetTop - one("#code").clientHeight / 2;
   showChoices();
   rest();
 });

@@ -5,12 +5,12 @@ const FIELDS = "input[id]:not([type=search], [type=checkbox]), textarea, select"
 const isChanged = (field) => field.value.trim() !== (field.defaultValue ?? "");
 const unsaved = (within = document) => all(FIELDS, within).filter(isChanged);
 const announce = (name, detail) => document.dispatchEvent(new CustomEvent(name, { detail }));
+const paragraph = (className, textContent) => Object.assign(document.createElement("p"), { className, textContent });
 let isBusy = false;
 
 function say(kind, text, remarks = []) {
-  const line = (className, textContent) => Object.assign(document.createElement("p"), { className, textContent });
   one("#status").className = kind;
-  one("#status").replaceChildren(line("", text), ...remarks.map((remark) => line("warn", remark)));
+  one("#status").replaceChildren(paragraph("", text), ...remarks.map((remark) => paragraph("warn", remark)));
 }
 
 // Only what the grader changed is sent, so that an old page cannot overwrite another's mark.
@@ -93,5 +93,5 @@ addEventListener("DOMContentLoaded", () => {
   const answer = JSON.parse(sessionStorage.getItem("answer"));
   sessionStorage.removeItem("answer");
   if (answer) say("saved", answer.said, answer.remarks);
-  announce("drawn", {});
+  announce("drawn", { isNew: true });
 });
