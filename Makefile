@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-slow lint
+.PHONY: demo test test-slow test-windows lint
 
 # The sample has a typo, so grade exits 1; any other status is a real failure.
 demo: .venv/.grade
@@ -12,6 +12,10 @@ test: .venv/.tools
 
 test-slow: .venv/.tools
 	$(BIN)/python -m pytest -n auto -m slow
+
+# Real Windows Python, in Wine. The script says what it needs.
+test-windows: .venv/.grade
+	PYTHON=$(BIN)/python .ci/windows
 
 lint: .venv/.tools
 	$(BIN)/ruff check .

@@ -39,10 +39,11 @@ def run_step(step, workspace, temporary, home="", **inputs):
     return done, dict(line.split("=", 1) for line in outputs.read_text().splitlines())
 
 
-def test_actionlint_accepts_the_action_and_the_documented_workflows(tmp_path):
+def test_actionlint_accepts_the_action_and_all_workflows(tmp_path):
     need_tool("actionlint")
     (tmp_path / ".git").mkdir()
     shutil.copy(ROOT / "action.yml", tmp_path)
+    shutil.copytree(ROOT / ".github", tmp_path / ".github")
     page = (ROOT / "docs/ci-and-gradescope.md").read_text("utf-8")
     examples = [text for text in re.findall(r"(?s)```yaml\n(.*?)```", page) if "runs-on" in text]
     assert examples

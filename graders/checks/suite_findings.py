@@ -19,6 +19,7 @@ from graders.text import shorten
 _IN_A_FUNCTION = {kinds.CRASH: kinds.FUNCTION_CRASH, kinds.HANG: kinds.FUNCTION_HANG}
 _ASSERTIONS = {"AssertionError", "Failed"}
 _MOST_DETAIL_LINES = 8
+_ONLY_THE_FUNCTION = "The test used this last. The line at fault is not known."
 _UNDEFINED = (
     r"cannot import name '(\w+)' from '([\w.]+)'|module '([\w.]+)' has no attribute '(\w+)'"
 )
@@ -136,13 +137,13 @@ class Failures:
         )
 
     def _plain(self, finding: Finding) -> Observation:
-        hint = self._context.case.hint or "Work through this test by hand."
-        return Observation(finding._replace(hint=hint))
+        return Observation(finding._replace(hint=self._context.case.hint))
 
     def _definition(self, step: Step) -> Place | None:
         """The student's function that the test used last. Of two with one name, neither is sure."""
         frames = next((self._definitions[n] for n in step.called if n in self._definitions), [])
-        return self._places.at(frames[0]) if len(frames) == 1 else None
+        place = self._places.at(frames[0]) if len(frames) == 1 else None
+        return place and place._replace(note=_ONLY_THE_FUNCTION)
 
     @cached_property
     def _definitions(self) -> dict[str, list[Frame]]:

@@ -99,7 +99,7 @@ def _load_skipping_play(
     main = program.submission.main
     skipped: list[ast.stmt] = []
     while True:
-        recording = program.evaluate(request, steps=[]).finish()
+        recording = program.load(request)
         ending = recording.ending
         plays = ending.kind is ExitKind.WAITING or ending.exited
         # Once a statement is left out, those that used its results fail through no fault of theirs.

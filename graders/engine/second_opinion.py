@@ -17,6 +17,7 @@ from graders.spec import kinds
 
 # Pauses are real in a second run, and must not spend the whole budget.
 _SHARE_OF_BUDGET = 0.25
+_CRASHES = (kinds.CRASH, kinds.FUNCTION_CRASH)
 
 
 class SecondOpinion:
@@ -34,16 +35,16 @@ class SecondOpinion:
         verdicts = check.run(context)
         if not any(each.faults for each in verdicts):
             return verdicts
-        if self._is_available and (causes := _crashes(verdicts) - self._confirmed):
+        if self._is_available and _crashes(verdicts) - self._confirmed:
             self._subject.memory = remembered
             with self._fresh_interpreters():
                 again = check.run(Context(self._subject, context.case))
-            if _gets_through(again):
+            if _is_complete(again) and _breakdowns(again) < _breakdowns(verdicts):
                 verdicts = again
             else:
                 self._subject.memory = memory
-                self._confirmed |= causes
                 self._is_available = not any(each.out_of_time for each in again)
+            self._confirmed |= _crashes(verdicts)
         self._refuse_if_ours(verdicts)
         return verdicts
 
@@ -76,14 +77,15 @@ def _crashes(verdicts: Sequence[Verdict]) -> set[str]:
         fault.cause
         for verdict in verdicts
         for fault in verdict.faults
-        if fault.kind == kinds.CRASH and fault.ending and fault.ending.kind is ExitKind.RAISED
+        if fault.kind in _CRASHES and fault.ending and fault.ending.kind is ExitKind.RAISED
     }
 
 
-def _gets_through(verdicts: Sequence[Verdict]) -> bool:
-    return not any(
-        each.out_of_time
-        or each.result.outcome is Outcome.INCONCLUSIVE
-        or any(fault.kind in kinds.BREAKDOWNS for fault in each.faults)
-        for each in verdicts
-    )
+def _breakdowns(verdicts: Sequence[Verdict]) -> set[str]:
+    """Their causes. A case with several results may have a real one beside one of our making."""
+    faults = (each for verdict in verdicts for each in verdict.faults)
+    return {each.cause for each in faults if each.kind in kinds.BREAKDOWNS}
+
+
+def _is_complete(verdicts: Sequence[Verdict]) -> bool:
+    return not any(e.out_of_time or e.result.outcome is Outcome.INCONCLUSIVE for e in verdicts)

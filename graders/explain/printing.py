@@ -100,14 +100,28 @@ def _of_a_missing_line(scene: Scene) -> Finding:
         if any(_prints_part_of(node, wanted) for node in own_nodes(statement))
     ]
     if len(holders) != 1 or not scene.traces:
-        return scene.finding
+        return _of_what_came_instead(scene)
     source, statement = holders[0]
+    seen, holder = scene.finding.place, source.place(statement)
+    if seen and holder and seen[:2] == holder[:2]:
+        return _of_what_came_instead(scene)
     if statement.lineno in scene.ran[source.file]:
         note = "This prints such a line, but did not at this point."
     else:
         note = "This would print such a line, but it never ran."
     hint = "Check the conditions and the loops that lead to it."
     return scene.told(source.place(statement, note), hint, slips(scene))
+
+
+def _of_what_came_instead(scene: Scene) -> Finding:
+    """A search gives the place of the line that stands where its text should."""
+    writes = scene.events(EventKind.WRITE) if scene.finding.place else []
+    if not (own := [each for each in writes if _is_where_it_was_seen(scene, each.at)]):
+        return scene.finding
+    event = own[-1]
+    values = values_in(scene.sources[event.at.file].nodes_at(event.at.line), event.variables)
+    note = f"This printed what is there instead{values and f', with {values}'}."
+    return scene.told(scene.place(event.at, note), related=slips(scene))
 
 
 def _prints_part_of(node: ast.AST, wanted: str) -> bool:

@@ -21,6 +21,8 @@ _BUILD_FILES = (
     *("makefile", "cmakelists.txt", "pom.xml", "build.gradle", "build.gradle.kts"),
     *("cargo.toml", "package.json", "pyproject.toml", "setup.py"),
 )
+# A Python import's top-level module, and the first name within it.
+_IMPORT = r"(?m)^[ \t]*(?:from|import) +(\w+)(?:(?:\.| +import[ (\n]+)(\w+))?"
 
 
 class Project:
@@ -144,10 +146,15 @@ class Project:
             return 0
         dots = re.findall(r"^[ \t]*from +(\.+)", text, re.MULTILINE)
         depth = max(map(len, dots), default=0)
-        for name in re.findall(r"^[ \t]*(?:from|import) +(\w+)", text, re.MULTILINE):
+        for name, member in re.findall(_IMPORT, text):
             own = {name.lower(), f"{name.lower()}.py"}
-            if name in parts[-3:] and not self._holds(parts, own.__contains__):
-                depth = max(depth, parts[::-1].index(name) + 1)
+            if name not in parts[-3:] or self._holds(parts, own.__contains__):
+                continue
+            # A folder may merely be named after the library that its exercise is about.
+            below = parts[::-1].index(name)
+            inside = {"__init__.py", member.lower(), f"{member.lower()}.py"}
+            if self._holds(parts[: len(parts) - below], inside.__contains__):
+                depth = max(depth, below + 1)
         return min(depth, len(parts))
 
     def _root_depth(self, parts: list[str]) -> int:

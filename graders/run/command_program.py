@@ -1,6 +1,7 @@
 """A submission that its toolchain's commands build and run: every language but Python."""
 
 import os
+import re
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import closing
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from graders.errors import CannotGradeError
 from graders.intake.submission import Submission
+from graders.run import console_commands
 from graders.run.commands import Commands
 from graders.run.program import Program
 from graders.run.request import RunRequest
@@ -29,11 +31,7 @@ BUILD_LIMITS = Limits(
     processes=128,
     budget=300,
 )
-# Programs written on Windows call these.
-_WINDOWS_COMMANDS = {
-    ".bin/cls": b"#!/bin/sh\nprintf '\\033[H\\033[2J'\n",
-    ".bin/pause": b"#!/bin/sh\ntrue\n",
-}
+_REFUSED = r"(?i)permission denied|not permitted|access is denied|cannot open shared object"
 
 
 class CommandProgram(Program):
@@ -43,7 +41,7 @@ class CommandProgram(Program):
             require_recent(self.toolchain, self._tools.paths)
         self._build_scratch = Scratch(launcher.workspace)
         inside = {name: data for name, data in self._files.items() if not name.startswith("../")}
-        self._build_folder = self._build_scratch.holding(inside | _WINDOWS_COMMANDS)
+        self._build_folder = self._build_scratch.holding(inside | console_commands.SCRIPTS)
         self._commands = Commands(submission, self._tools.paths, self._build_folder)
         self._variants: list[CommandProgram] = []
 
@@ -60,7 +58,7 @@ class CommandProgram(Program):
     @cached_property
     def _build_failure(self) -> Recording | None:
         folder = self._build_folder
-        for name in (*_WINDOWS_COMMANDS, self.built_as[self.submission.main]):
+        for name in (*console_commands.SCRIPTS, self.built_as[self.submission.main]):
             (folder / name).chmod(0o755)
         for command in self._commands.build():
             launch = self._launch_in(folder, BUILD_LIMITS, time.monotonic() + BUILD_LIMITS.budget)
@@ -78,32 +76,46 @@ class CommandProgram(Program):
 
     def confirm_toolchain(self, limits: Limits) -> None:
         toolchain = self.toolchain
-        if not toolchain.hello:
-            return
-        name = f"hello{toolchain.suffixes[0]}"
-        hello = Submission(
+        if toolchain.hello:
+            name = f"hello{toolchain.suffixes[0]}"
+            if complaint := self._complaint_about(name, toolchain.hello + "\n", limits):
+                raise CannotGradeError(
+                    f"{toolchain.title} does not work here, even for a program that does nothing: "
+                    f"{complaint}\nReinstall {toolchain.install}, or raise the spec's limits."
+                )
+        elif not toolchain.driver:
+            # An empty file may well be no program, but nothing in it can ask for a closed file.
+            complaint = self._complaint_about(self.submission.main, "", limits)
+            if re.search(_REFUSED, complaint):
+                raise CannotGradeError(
+                    f"{toolchain.title} needs something that the sandbox closes, even for an empty "
+                    f"file: {complaint}\nInstall it under /usr/local, or in a folder of its own "
+                    "with the command in that folder's `bin`."
+                )
+
+    def _complaint_about(self, name: str, source: str, limits: Limits) -> str:
+        """The last words with which this one file fails to build or run, or "" if it works."""
+        alone = Submission(
             label=name,
-            toolchain=toolchain,
+            toolchain=self.toolchain,
             main=name,
-            sources={name: toolchain.hello + "\n"},
+            sources={name: source},
             data={},
             saved_as={name: name},
         )
-        with closing(self.variant(hello)) as program:
+        with closing(self.variant(alone)) as program:
             recording = program.build()
             assert not isinstance(recording, SyntaxError)
-            if recording is None and not toolchain.driver:
+            if recording is None and not self.toolchain.driver:
                 deadline = time.monotonic() + limits.budget
                 request = RunRequest(self.within_language(limits), seed=0, deadline=deadline)
                 recording = program.interact(request).finish()
-        if recording and (
-            recording.ending.kind is not ExitKind.FINISHED or recording.ending.exit_status
-        ):
-            said = recording.exchanges[-1].output.strip()[-400:] or recording.ending.message
-            raise CannotGradeError(
-                f"{toolchain.title} does not work here, even for a program that does nothing: "
-                f"{said}\nReinstall {toolchain.install}, or raise the spec's limits."
-            )
+        if not recording:
+            return ""
+        ending = recording.ending
+        if ending.kind is ExitKind.FINISHED and not ending.exit_status:
+            return ""
+        return recording.exchanges[-1].output.strip()[-400:] or ending.message or "it fails."
 
     def close(self) -> None:
         try:
@@ -123,7 +135,8 @@ class CommandProgram(Program):
 
     def _launch_in(self, folder: Path, limits: Limits, deadline: float) -> Launch:
         launch = super()._launch_in(folder, limits, deadline)
-        path = os.pathsep.join([f"{self._build_folder}/.bin", launch.environment["PATH"]])
+        commands = str(self._build_folder / console_commands.FOLDER)
+        path = os.pathsep.join([commands, launch.environment["PATH"]])
         return launch._replace(environment={**launch.environment, "PATH": path})
 
     def _own_environment(self) -> Mapping[str, str]:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from graders.run.versions import modules_of
+from graders.run.versions import is_installed, modules_of
 from graders.sandbox.launch import Launch
 from graders.spec.model import MEGABYTE
 
@@ -21,12 +21,14 @@ _SLOW = {
     "sympy": (),
 }
 _IMPORT = r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)[\w.]*[ \t]+import\b|import[ \t]+([\w., \t]+))"
+# pandas imports matplotlib by itself for these.
+_DRAWS = r"\.(?:plot|hist|boxplot|plotting)\b"
 _IMPORT_CPU = 10.0
 _MEMORY, _ADDRESS_SPACE = 256 * MEGABYTE, 1024 * MEGABYTE
 
 
 class Packages(NamedTuple):
-    # The top-level modules, neither standard nor its own, that the program may import.
+    # The installed top-level modules that the program may import.
     imported: tuple[str, ...]
     # The modules that are imported once, ahead of all its runs.
     preload: tuple[str, ...]
@@ -43,13 +45,31 @@ class Packages(NamedTuple):
         )
 
 
+def own_modules(files: Collection[str]) -> set[str]:
+    """The top-level modules among a program's files.
+
+    A folder without `__init__.py` hides no other module of its name, as Python looks at it last.
+    """
+    tops = {name.partition("/")[0] for name in files if name.endswith(".py")}
+    return {
+        top.removesuffix(".py")
+        for top in tops
+        if top in files
+        or f"{top}/__init__.py" in files
+        or not (top in sys.stdlib_module_names or is_installed(top))
+    }
+
+
 def packages_of(
     sources: Mapping[str, str], own: Collection[str], requires: Collection[str]
 ) -> Packages:
-    """`own` are the modules that lie in the program's folder, and `requires` is the spec's."""
+    """`own` are the program's `own_modules`, and `requires` is the spec's."""
     required = {module for package in requires for module in modules_of(package) or ()}
     named = {name for text in sources.values() for name in _imports(text)}
-    imported = sorted((required | named).difference(own, sys.stdlib_module_names))
+    if "pandas" in named and any(re.search(_DRAWS, text) for text in sources.values()):
+        named.add("matplotlib")
+    others = (required | named).difference(own, sys.stdlib_module_names)
+    imported = sorted(name for name in others if name in required or is_installed(name))
     chosen = [name for name in imported if name in required or name in _SLOW]
     preload = (module for name in chosen for module in (name, *_SLOW.get(name, ())))
     return Packages(tuple(imported), tuple(dict.fromkeys(preload)))

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from graders.errors import CannotGradeError
 from graders.intake.submission import Submission
 from graders.run import console_commands, python_source
-from graders.run.packages import packages_of
+from graders.run.packages import own_modules, packages_of
 from graders.run.program import Program
 from graders.run.request import PythonStep, RunRequest
 from graders.run.scratch import Scratch
@@ -35,7 +35,7 @@ class PythonProgram(Program):
         self._program_code = self._module_code = b""
         # While set, each run has a newly started interpreter, real streams and a real clock.
         self.fresh = False
-        self._own_modules = {name.partition("/")[0].removesuffix(".py") for name in self._files}
+        self._own_modules = own_modules(self._files)
         self._packages = packages_of(submission.sources, self._own_modules, submission.requires)
         self._commands_scratch = Scratch(launcher.workspace)
         self._commands_folder: Path | None = None
@@ -170,7 +170,7 @@ class PythonProgram(Program):
             "sources": list(self.submission.sources),
             # The host may have loaded modules of these names, and the student's own must win.
             "modules": list(self._own_modules),
-            "packages": self._packages.imported,
+            "has_packages": bool(self._packages.imported),
             "finalises": self.mentions(r"\b__del__\b"),
             "package": self.submission.package,
             "args": list(request.args),

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from functools import cache
+from importlib.machinery import PathFinder
 
 from graders.errors import CannotGradeError
 from graders.spec.model import Toolchain
@@ -40,8 +41,7 @@ def modules_of(package: str) -> tuple[str, ...] | None:
     """The names by which a package is imported. None if student code would not find it."""
     from importlib import metadata  # It is slow to import.
 
-    folders = [*site.getsitepackages(), site.getusersitepackages()]
-    found = next(iter(metadata.distributions(name=package, path=folders)), None)
+    found = next(iter(metadata.distributions(name=package, path=_package_folders())), None)
     if found is None:
         return None
     # `found.files` would look for each of thousands of files on the disk.
@@ -49,6 +49,15 @@ def modules_of(package: str) -> tuple[str, ...] | None:
     names = names or (found.read_text("top_level.txt") or "").split()
     own = [name for name in names if name.lower() == package.lower().replace("-", "_")]
     return tuple(own or (name for name in names if not name.startswith("_")))
+
+
+def is_installed(module: str) -> bool:
+    """Whether student code would find a top-level module among the installed packages."""
+    return PathFinder.find_spec(module, _package_folders()) is not None
+
+
+def _package_folders() -> list[str]:
+    return [*site.getsitepackages(), site.getusersitepackages()]
 
 
 def require_recent(toolchain: Toolchain, tools: Mapping[str, str]) -> None:

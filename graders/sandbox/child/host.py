@@ -86,8 +86,8 @@ class Host:
         if self._module.__name__ == "__main__":
             vars(self._module)["__builtins__"] = builtins
         self._set_up_streams()
-        if self._job["packages"]:
-            packages.excuse_imports(self._job["packages"], self._stopwatch.paused)
+        if self._job["has_packages"]:
+            packages.excuse_imports(self._job["modules"], self._stopwatch.paused)
         self._chance.begin(self._job["seed"])
         if self._clock:
             self._clock.begin(self._job["seed"])

@@ -1,6 +1,5 @@
 """Importing installed packages at our expense, and not the program's."""
 
-import builtins
 import os
 import sys
 from collections.abc import Callable, Collection, Iterable
@@ -28,19 +27,24 @@ def preload(modules: Iterable[str], workspace: str) -> None:
 
 
 def excuse_imports(
-    packages: Collection[str], untimed: Callable[[], AbstractContextManager[None]]
+    own: Collection[str], untimed: Callable[[], AbstractContextManager[None]]
 ) -> None:
-    """From now on, whatever is still to be imported of these packages is `untimed`."""
-    usual = builtins.__import__
+    """From now on, loading any module but the program's `own` is `untimed`.
 
-    def excused(name: str, *arguments: Any, **options: Any) -> Any:
-        if name.partition(".")[0] not in packages:
-            return usual(name, *arguments, **options)
-        builtins.__import__ = usual
+    Packages load others as they need them, often by `import_module`, which bypasses `__import__`.
+    Both ways end in the function that is replaced here.
+    """
+    machinery: Any = sys.modules["_frozen_importlib"]
+    usual = machinery._find_and_load
+
+    def excused(name: str, importer: object) -> Any:
+        if name.partition(".")[0] in own or machinery._find_and_load is usual:
+            return usual(name, importer)
+        machinery._find_and_load = usual
         try:
             with untimed():
-                return usual(name, *arguments, **options)
+                return usual(name, importer)
         finally:
-            builtins.__import__ = excused
+            machinery._find_and_load = excused
 
-    builtins.__import__ = excused
+    machinery._find_and_load = excused

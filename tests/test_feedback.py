@@ -1,0 +1,205 @@
+"""What a Python student is told: the line, and only such advice as the run supports."""
+
+import json
+
+import pytest
+from conftest import SAMPLES, run_grade, write
+
+from graders.explain import repair
+from graders.report import text
+from graders.score.redact import for_student
+
+LARGEST = """
+cases:
+  largest:
+    table:
+      largest([1, 3, 2]): 3
+      largest([5, 4]): 5
+      largest([-2, -1]): -1
+"""
+SLIP = """
+def largest(numbers):
+    best = numbers[0]
+    for number in numbers:
+        if number < best:
+            best = number
+    return best
+"""
+
+
+def told(report):
+    return " ".join(text.feedback_file(report).split())
+
+
+def call(expression, value):
+    return f"cases:\n  a:\n    call: {expression}\n    returns: {value}"
+
+
+# The spec, the program, the line, what is said, and what must not be.
+REPORTS = {
+    "the return that ran": (
+        call("sign(0)", 0),
+        "def sign(n):\n    if n > 0:\n        return 1\n    return n - 1",
+        4,
+        "This `return` ran, with n = 0. `n > 0` was false",
+        "by hand",
+    ),
+    "a helper's return": (
+        call("area(2)", 4),
+        "def square(x):\n    return x * x * x\ndef area(side):\n    return square(side)",
+        2,
+        "with x = 2",
+        "by hand",
+    ),
+    "no return": (
+        call("first_even([1])", -1),
+        "def first_even(xs):\n    for x in xs:\n        if x % 2 == 0:\n            return x",
+        2,
+        "reaches the end of first_even() without a `return`",
+        "Printing",
+    ),
+    "a print for a return": (
+        call("double(2)", 4),
+        "def double(n):\n    print(n * 2)",
+        2,
+        "Printing is not enough",
+        "by hand",
+    ),
+    "a return inside the loop": (
+        call("total([1, 2])", 3),
+        "def total(xs):\n    t = 0\n    for x in xs:\n        t += x\n        return t",
+        5,
+        "never gets to a second pass",
+        "Printing",
+    ),
+    "a method that gives None": (
+        call("ordered([2, 1])", "[1, 2]"),
+        "def ordered(xs):\n    return xs.sort()",
+        2,
+        "changes `xs` itself, and gives None",
+        "Printing",
+    ),
+    "removing while looping": (
+        call("odd([2, 4, 1])", "[1]"),
+        "def odd(xs):\n    for x in xs:\n        if x % 2 == 0:\n            xs.remove(x)\n"
+        "    return xs",
+        5,
+        "so the loop skips items",
+        "by hand",
+    ),
+    "the largest of nothing": (
+        call("top([])", 0),
+        "def top(xs):\n    return max(xs)",
+        2,
+        "`xs` is empty here",
+        "onvert",
+    ),
+    "the student's own raise": (
+        call("root(0)", 0),
+        "def root(n):\n    if n <= 0:\n        raise ValueError('no')\n    return n",
+        3,
+        "comes from your own `raise`",
+        "onvert",
+    ),
+    "an index past the end": (
+        call("last([7, 8])", 8),
+        "def last(xs):\n    return xs[len(xs)]",
+        2,
+        "asks for position 2, but `xs` has 2 items",
+        "by hand",
+    ),
+    "a stub": (call("half(2)", 1), "def half(n):\n    pass", 1, "no body yet", "exactly that name"),
+    "a wrong name and a wrong value": (
+        call("triple(2)", 6),
+        "def triple2(n):\n    return 2 * n",
+        2,
+        "must also be renamed triple()",
+        "missing",
+    ),
+    "Python 2": ("cases: {a: {type: [1], shows: 1}}", "raw_input()", 1, "Python 2", "spelling"),
+    "one line too many": (
+        'cases: {a: {transcript: "2\\n1"}}',
+        "for n in (2, 1, 0):\n    print(n)",
+        2,
+        "printed once too often",
+        "remove it",
+    ),
+    "a result that is searched for": (
+        "cases: {a: {type: [60], shows: 'Change: 10'}}",
+        "due = 50 - int(input())\nprint('Change:', due)",
+        2,
+        "printed what is there instead, with due = -10",
+        "did not at this point",
+    ),
+    "a print that never ran": (
+        "cases: {a: {type: [1], shows: Too small}}",
+        "if int(input()) > 4:\n    print('Too small')",
+        2,
+        "it never ran",
+        "instead",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", REPORTS)
+def test_a_report_names_the_line_and_only_what_it_saw(custom, name):
+    spec, program, line, said, unsaid = REPORTS[name]
+    report = custom(spec, program, repairs=False)
+    assert report.findings[0].place.line == line
+    assert said in told(report)
+    assert unsaid not in told(report)
+
+
+def test_one_edit_that_fixes_every_case_is_shown_to_staff_and_its_line_to_students(custom):
+    report = custom(LARGEST, SLIP, repairs=True)
+    [finding] = report.findings
+    assert finding.place.line == 4
+    assert "One small change on this line fixes all 3 failing cases." in finding.place.note
+    assert "number > best" in told(report) or "number >= best" in told(report)
+    assert "number >" not in told(for_student(report))
+    assert report.score == custom(LARGEST, SLIP, repairs=False).score
+
+
+@pytest.mark.parametrize("name", ["text", "json", "html", "markdown", "junit", "gradescope"])
+def test_no_format_gives_a_student_the_edit(tmp_path, name):
+    spec = write(tmp_path / "spec.yaml", f"format: 1{LARGEST}")
+    done = run_grade(write(tmp_path / "work/main.py", SLIP), "--spec", spec, "--format", name)
+    assert "One small change" in " ".join(done.stdout.split())
+    assert not any(f"number {sign}" in done.stdout for sign in (">", "&gt;", "\\u003e"))
+
+
+def test_a_spec_can_switch_the_search_off(custom):
+    assert "small change" not in told(custom(f"repairs: false{LARGEST}", SLIP, repairs=True))
+
+
+def test_hidden_cases_play_no_part_in_the_search(custom):
+    hidden = "  secret: {call: 'largest([9])', returns: 0, hidden: true}\n"
+    report = custom(LARGEST + hidden, SLIP, repairs=True)
+    assert "fixes all 3 visible failing cases" in told(for_student(report))
+
+
+def test_the_search_is_bounded_by_a_count(custom, monkeypatch):
+    monkeypatch.setattr(repair, "_TRIES", 0)
+    [finding] = custom(LARGEST, SLIP, repairs=True).findings
+    assert (finding.place.line, finding.repair) == (6, None)
+
+
+def test_a_fault_in_explaining_costs_no_grade(custom, monkeypatch):
+    monkeypatch.delenv("GRADE_DEBUG", raising=False)
+    monkeypatch.setattr(repair, "with_repairs", None)
+    report = custom(LARGEST, SLIP, repairs=True)
+    assert (report.status, len(report.findings)) == ("graded", 1)
+
+
+@pytest.mark.parametrize(
+    ("sample", "function"),
+    [("J/no_line_break_after_guess", "print_guess"), ("E/yellow_and_red_swapped", "print_diff")],
+)
+def test_a_wordle_is_sent_to_the_function_at_fault(sample, function):
+    report = json.loads(run_grade(SAMPLES / "wordle" / sample, "--format", "json").stdout)
+    assert [each["place"]["function"] for each in report["findings"]] == [function]
+
+
+def test_a_program_in_which_nothing_works_is_told_what_is_missing(graded):
+    report = graded(SAMPLES / "wordle/D/another_program", "wordle")
+    assert "get_word(), get_guess()" in told(report)

@@ -1,0 +1,40 @@
+"""docs/recipes.md: each recipe, followed as printed in an empty folder."""
+
+import re
+import shlex
+
+import pytest
+from conftest import need, need_tool, run_grade, write
+
+from graders import manual
+from graders.run.junit_suite import find_junit
+
+RECIPES = manual.sections("recipes")
+BLOCK = re.compile(r"^(?:(Save as|It wrote) `(.+)`:\n\n)?```(\w*)\n((?s:.*?))^```$", re.MULTILINE)
+
+
+@pytest.mark.parametrize("title", RECIPES)
+def test_a_recipe_gets_the_score_that_it_says(title, tmp_path):
+    recipe, done = RECIPES[title], None
+    if "```c\n" in recipe:
+        need_tool("gcc")
+    if "```java\n" in recipe:
+        need(find_junit(), "junit5")
+    for action, name, language, text in BLOCK.findall(recipe):
+        if action == "Save as":
+            write(tmp_path / name, text)
+        elif action == "It wrote":
+            assert (tmp_path / name).read_text("utf-8").endswith(text)
+        else:
+            assert language == "sh", f"nothing says what to do with:\n{text}"
+            for program, *arguments in map(shlex.split, text.splitlines()):
+                assert program == "grade"
+                assert done is None or done.returncode == 0, done.stderr
+                done = run_grade(*arguments, cwd=tmp_path)
+    [score] = re.findall(r"It scores (\d+ / \d+)", recipe)
+    assert re.search(rf"Score: {score}\b", done.stdout), done.stdout + done.stderr
+
+
+def test_the_table_leads_to_every_recipe():
+    listed = re.findall(r"^\|.*\| \[(.+)\]\(#.+\) \|$", manual.page("recipes"), re.MULTILINE)
+    assert listed == list(RECIPES)
