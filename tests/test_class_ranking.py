@@ -56,7 +56,7 @@ def test_ties_share_the_better_award_and_the_next_place_is_skipped(course):
     assert list(course.column("bonus").values()) == ["8", "4", "4", "0", "0", "0"]
     assert list(course.column("score").values()) == ["20", "16", "16", "12", "0", "12"]
     table = course.text("index.html").partition('id="standings"')[2]
-    assert "1 ann 6 3 ±0.25 +8" in " ".join(re.sub("<.*?>", " ", table).split())
+    assert "1 ann +8 6 3 ±0.25" in " ".join(re.sub("<.*?>", " ", table).split())
     assert "Place 2 of 4, by total strokes." in course.text("reports/bo.txt")
 
     course.review("a C\n", "--student", "ann")

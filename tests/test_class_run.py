@@ -23,7 +23,7 @@ def test_the_sample_class(tmp_path):
     sheets = ["--roster", sample / "roster.csv", "--gradebook", sample / "gradebook.csv"]
     run = run_grade("class", sample, "--out", course.out, *sheets)
     assert run.returncode == 0, run.stderr
-    assert "3  J  Prints `Turn 1:` for `TURN 1:`." in run.stdout
+    assert "3  J  play_game(): Prints `Turn 1:` for `TURN 1:`." in run.stdout
     scores = ["100", "90", "90", "90", "100", "100", "0", "50", "103.33", "90", "90", "100", ""]
     assert list(course.column("score").values()) == scores
     assert course.column("status")["Max Invented"] == "missing"

@@ -77,7 +77,7 @@ def test_confirm_charges_a_proposal_and_replaces_what_it_supersedes():
         (["Project4.py", "--words", "poem.py"], "leave out --words"),
         (["Project4.py", "-o", "poem.py/report"], "Cannot write"),
         (["Project4.py", "--seed", "x"], "--help"),
-        ([], "PATH"),
+        (["--seed", "1"], "PATH"),
     ],
 )
 def test_bad_input_gets_one_message(tmp_path, arguments, told):

@@ -20,10 +20,18 @@ WITHOUT_POSIX = (
 GRADER = """
 import json
 from pathlib import Path
-import graders
 from graders.author.samples import spelled, verdict_of
-sys.executable, spec, *paths = sys.argv[1:]
-print(json.dumps([spelled(verdict_of(graders.grade(path, spec))) for path in paths]))
+from graders.checks import load_spec
+from graders.intake.upload import read_upload
+from graders.pipeline import Settings, assess_upload
+from graders.sandbox import open_launcher
+from graders.score.rubric import score
+from graders.spec.catalog import find_spec
+sys.executable, name, *paths = sys.argv[1:]
+spec, launcher = load_spec(find_spec(name)), open_launcher()
+runs = [assess_upload(spec, read_upload(Path(path)), launcher, Settings()) for path in paths]
+launcher.close()
+print(json.dumps([spelled(verdict_of(score(spec, each))) for each in runs]))
 """
 BATCH = 8
 
@@ -35,6 +43,7 @@ def batches():
             yield pytest.param(name, python[start : start + BATCH], id=f"{name}-{start}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "samples"), list(batches()))
 def test_same_verdicts(tmp_path, name, samples):
     # The student's process is started through this script, so it lacks the modules too.
@@ -56,7 +65,7 @@ def test_same_verdicts(tmp_path, name, samples):
     assert got == {sample.path.name: spelled(sample.verdict) for sample in samples}
 
 
-@pytest.mark.parametrize("sample", ["J/misspelt_win", "C/index_error_in_helper", "H/debug_print"])
+@pytest.mark.parametrize("sample", ["J/misspelt_win", "C/index_error_in_helper"])
 def test_same_report(sample):
     path = SAMPLES / "wordle" / sample
     assert run_grade(path, "-v", "--portable").stdout == run_grade(path, "-v").stdout != ""

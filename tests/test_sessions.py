@@ -54,7 +54,7 @@ def test_a_right_class_passes(custom):
     ("old", "new", "kind", "words", "step", "line"),
     [
         ("+=", "-=", "wrong value", "the wrong value", "account.balance", 1),
-        ("+= amount", "+= amount; return 1", "wrong value", "no value", "account.deposit(5)", 5),
+        ("+= amount", "+= amount; return 1", "wrong value", "no value", "account.deposit(5)", 8),
         ("<= 0", "< -5", "wrong value", "should raise ValueError", "account.deposit(-1)", 5),
         ("ValueError", "KeyError", "function crash", "KeyError", "account.deposit(-1)", 7),
         ("not positive", "bad", "wrong value", "wrong message", "account.deposit(-1)", 7),
@@ -274,7 +274,7 @@ def test_a_solutions_doctests_are_kept_from_students(tmp_path):
     write(tmp_path / "reference/hw2/hw2.py", STARTER + SOLVED)
     write(tmp_path / "specs/hw2/spec.yaml", f"format: 1\n{DOCTESTS}")
     done = run_grade("package", "student", "hw2", "-o", "out", cwd=tmp_path)
-    assert (done.returncode, "is a solution" in done.stderr) == (2, True)
+    assert (done.returncode, "same as a solution" in " ".join(done.stderr.split())) == (2, True)
 
 
 @pytest.mark.parametrize(

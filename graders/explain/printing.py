@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 
+from graders.compare.observation import Symptom
 from graders.explain.scene import Scene, sentences
 from graders.explain.slips import slips
 from graders.explain.source import Source, called, own_nodes, values_in, within
@@ -155,7 +156,9 @@ def of_asking_again(scene: Scene) -> Finding:
 
 
 def of_an_early_end(scene: Scene) -> Finding:
-    """Sent to the last line that ran."""
+    """Sent to the last line that ran. A session's later steps run even after an exit."""
+    if scene.observation.symptom is Symptom.EXITS and scene.finding.place:
+        return scene.finding
     trace = scene.traces[-1] if scene.traces else None
     ends = (
         [e for e in trace.events if e.kind in (EventKind.RETURN, EventKind.RAISE)] if trace else []

@@ -1,6 +1,7 @@
 """The students' copy of a spec: no hidden case, and no file that the other cases do not need."""
 
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from graders.checks import generated, load_spec
@@ -55,7 +56,7 @@ def student_package(spec: Spec) -> Files:
         )
         files[f"{spec_home(spec)}/{generated.FILE_NAME}"] = examples.encode()
     _refuse_solutions(spec, referees)
-    _refuse_solved_starter(spec)
+    _refuse_solved_files(spec, [*starter_files(spec), *sorted(case_files(spec, visible))])
     _check(spec, files)
     return files
 
@@ -90,15 +91,15 @@ def _refuse_solutions(spec: Spec, referees: dict[Path, bytes]) -> None:
             )
 
 
-def _refuse_solved_starter(spec: Spec) -> None:
-    """A starter may share a helper with the solution, but not the file that students write."""
-    solutions = _solutions(spec)
-    for path in starter_files(spec):
-        is_main = expected_name(path.name, spec.signature.submit)
+def _refuse_solved_files(spec: Spec, paths: Iterable[Path]) -> None:
+    """A starter or a case may share a helper with the solution, but not the file to be written."""
+    solutions, submit = _solutions(spec), spec.signature.submit
+    for path in paths:
+        is_main = not submit or expected_name(path.name, submit)
         if is_main and read_bytes(path) in solutions:
             raise UsageError(
-                f"The starter's {path} is the same as a solution, so students would get the "
-                "answer. Put the unfinished file in its place."
+                f"{path} is the same as a solution, so students would get the answer. "
+                "Put the unfinished file in its place."
             )
 
 
