@@ -57,6 +57,7 @@ def test_an_unmarked_row_stays_out_of_the_gradebook_until_it_is_marked(course):
     assert "The mark for style must be from 0 to 2." in said
     assert '1 │ name = input("Name: ")' in said
     assert "(mark style): samplebo." in said
+    assert "+1.5 Graders' decisions changed. Marked by hand: style. exampleann" in said
     assert course.text("gradebook.csv") == BOOK.replace("1,A,", "1,A,9.5")
     assert course.column("final") == {"exampleann": "yes", "samplebo": "no"}
     assert course.column("marks")["exampleann"] == "style 1.5"

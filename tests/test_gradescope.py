@@ -1,5 +1,6 @@
 """The zip, unpacked into a root laid out as Gradescope's, and run under Python 3.10."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -71,7 +72,7 @@ class Autograder:
         self.setup = self._bash("source/setup.sh")
 
     def _bash(self, script, **env):
-        env |= {"PATH": f"{self.image}/usr/bin:/usr/bin:/bin"}
+        env |= {"PATH": f"{self.image}/usr/local/bin:{self.image}/usr/bin:/usr/bin:/bin"}
         command = ["bash", str(self.root / script)]
         return subprocess.run(
             command, cwd=self.root, env=env, capture_output=True, encoding="utf-8"
@@ -252,3 +253,61 @@ def test_the_zip_holds_no_solution_and_no_other_spec(tmp_path):
     libraries = {name.split("/")[1] for name in names if name.startswith("lib/")}
     assert {"ptyprocess", "charset_normalizer"} <= libraries
     assert not {"hypothesis", "flask", "numpy"} & libraries
+
+
+def stand_in(folder, name, script):
+    write(folder / name, f"#!/bin/sh\n{script}\n").chmod(0o755)
+
+
+def test_a_python_assignment_installs_no_other_language(packaged):
+    autograder = packaged(spec="format: 1\nsubmit: main.py\ncases: {a: {transcript: hi}}")
+    assert autograder.setup.returncode == 0
+    assert not (autograder.root / "apt-get.log").exists()
+
+
+def test_a_python_that_cannot_be_had_stops_the_build(packaged):
+    autograder = packaged(spec="format: 1\npython: '3.99'\ncases: {a: {call: f(), returns: 1}}")
+    assert "install -y python3.99" in (autograder.root / "apt-get.log").read_text()
+    assert autograder.setup.returncode == 1 and "needs Python 3.99" in autograder.setup.stderr
+
+
+@pytest.mark.parametrize("is_offered", [True, False])
+def test_an_old_node_is_replaced_or_stops_the_build(packaged, image, tmp_path, is_offered):
+    """`curl` is a stand-in that serves a folder, where the new Node only says its version."""
+    site, name = tmp_path / "site", "node-v22-linux-x64"
+    stand_in(site / name / "bin", "node", "echo v22.0.0")
+    archive = Path(shutil.make_archive(site / name, "gztar", site, name))
+    digest = hashlib.sha256(archive.read_bytes() if is_offered else b"").hexdigest()
+    lines = (f"{digest}  node-v22-linux-{each}.tar.gz\n" for each in ("x64", "arm64"))
+    write(site / "SHASUMS256.txt", "".join(lines))
+    curl = f'if [ "$2" = -o ]; then cp {archive} "$3"; else cat {site}/SHASUMS256.txt; fi'
+    stand_in(image / "usr/bin", "curl", curl)
+    stand_in(image / "usr/bin", "node", "echo v12.22.9")
+    try:
+        setup = packaged(
+            spec="format: 1\nlanguages: javascript\ncases: {a: {transcript: hi}}"
+        ).setup
+    finally:
+        shutil.rmtree(image / "usr/local", ignore_errors=True)
+        for tool in ("curl", "node"):
+            (image / "usr/bin" / tool).unlink()
+    assert setup.returncode == (0 if is_offered else 3), setup.stderr
+    assert is_offered or "12.22" in setup.stderr
+
+
+def test_the_other_kinds_of_case_run_there_too(packaged, tmp_path):
+    write(tmp_path / "specs/task/1.in", "2")
+    write(tmp_path / "specs/task/1.out", "4")
+    autograder = packaged(
+        spec="""
+        format: 1
+        submit: main.py
+        cases:
+          piped: {pairs: '*.in'}
+          free: {type: [3], shows: 6}
+          session: {session: ">>> double(4)\\n8"}
+        """
+    )
+    program = "def double(n): return n + n\nif __name__ == '__main__': print(double(int(input())))"
+    assert autograder.grade(program)["score"] == 3
+    assert autograder.grade(program.replace("+", "*"))["score"] == 1

@@ -89,6 +89,8 @@ class Draft:
             f"{_scalar(path.stem)}:",
             f"  tests: {_scalar(path.name)}",
             f"  points: {weights or _USUAL_POINTS:g}  # For the whole file.",
+            # Tests that were written for plain pytest or JUnit have had no limit so far.
+            "  limits: {cpu: 5 s}  # For each test.",
             *(["  files:"] if ours else []),
             *(f"    {_scalar(name)}: {{from: {_scalar(name)}}}" for name in ours),
         ]

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from graders.cohort.rulings import BY_A_GRADER
 from graders.report.overview import Grade
-from graders.text import amount
+from graders.score.rubric import NOT_MARKED
+from graders.text import amount, listed
 
 
 class Change(NamedTuple):
@@ -62,8 +63,15 @@ def _why(old: Grade | None, new: Grade) -> str:
 def _differences(old: Grade, new: Grade) -> Iterator[str]:
     if old.points != new.points:
         yield f"It is out of {amount(new.points)}, not {amount(old.points)}."
+    marked = [
+        item for item in {**old.marks, **new.marks} if old.marks.get(item) != new.marks.get(item)
+    ]
+    if marked:
+        yield f"Marked by hand: {listed(marked)}."
     for label in {**old.terms, **new.terms}:
         was, now = old.terms.get(label), new.terms.get(label)
+        if label.removesuffix(NOT_MARKED) in marked:
+            continue
         if was is None and now is not None:
             yield f"Now {_term(label, now)}{_because(new, label)}"
         elif now is None and was is not None:

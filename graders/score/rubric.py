@@ -13,6 +13,7 @@ from graders.spec import kinds
 from graders.spec.model import Rubric, Spec
 from graders.text import counted
 
+NOT_MARKED = ", not marked yet"
 _SET_BY_A_GRADER = "set by a grader"
 
 
@@ -201,7 +202,7 @@ def _lines_of_cases(
 def _lines_of_marks(marks: Sequence[Mark]) -> Iterator[Term]:
     for mark in marks:
         if short := (mark.most - (mark.points or 0)) * mark.scale:
-            yield Term(f"{mark.name}, not marked yet" if mark.points is None else mark.name, short)
+            yield Term(mark.name + NOT_MARKED if mark.points is None else mark.name, short)
 
 
 def _waived(
