@@ -58,7 +58,11 @@ def test_one_wrong_symbol_is_one_finding_without_a_line_to_go_by(custom):
     ("expected", "actual", "kind", "words"),
     [
         ("4 5 6", "456", "wording", "spaces between the numbers are missing"),
-        ("1 23", "12 3", "wrong output", "number"),
+        ("1 23", "12 3", "wrong output", "spaces are in other places"),
+        ("1 2 3", "1 2", "wrong output", "A number is missing"),
+        ("1 2", "1 2 3", "wrong output", "a number too many"),
+        ("1 2", "Give 3 numbers: 1 2", "wrong output", "other text before"),
+        ("1 2", "1 5", "wrong output", "A number in the line is wrong"),
         ("café ok", "café \u043ek", "wording", "cyrillic small letter o (U+043E)"),
         ("Sum 4 of 7", "Sum \uff14 of 8", "wrong output", "fullwidth digit four"),
         ("Hello", "\u041f\u0440\u0438\u0432\u0435", "wording", "The wording differs."),

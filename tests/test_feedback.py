@@ -58,6 +58,13 @@ REPORTS = {
         "reaches the end of first_even() without a `return`",
         "Printing",
     ),
+    "a loop that never starts": (
+        call("first([])", 0),
+        "def first(xs):\n    for x in xs:\n        return x",
+        2,
+        "It ends when this loop does. The body of this loop never ran, with xs = [].",
+        "Printing",
+    ),
     "a print for a return": (
         call("double(2)", 4),
         "def double(n):\n    print(n * 2)",

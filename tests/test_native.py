@@ -53,6 +53,12 @@ def case(name, body, words, spec=ADDS_ONE, above="", marks=()):
             TYPED + "\n    limits: {cpu: 0.2}",
         ),
         case(
+            "assignment not reached",
+            'int n, next = 0; scanf("%d", &n); if (n > 1)\nnext = n + 1;\n'
+            'printf("%d\\n", next);// here',
+            "This would give `next` a value, but it does not run",
+        ),
+        case(
             "unset",
             'int n, next; scanf("%d", &n); if (n > 1) next = n; printf("%d", next);// here',
             "`next` gets here without",

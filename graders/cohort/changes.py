@@ -63,9 +63,8 @@ def _why(old: Grade | None, new: Grade) -> str:
 def _differences(old: Grade, new: Grade) -> Iterator[str]:
     if old.points != new.points:
         yield f"It is out of {amount(new.points)}, not {amount(old.points)}."
-    marked = [
-        item for item in {**old.marks, **new.marks} if old.marks.get(item) != new.marks.get(item)
-    ]
+    items = {**old.marks, **new.marks}
+    marked = [item for item in items if old.marks.get(item) != new.marks.get(item)]
     if marked:
         yield f"Marked by hand: {listed(marked)}."
     for label in {**old.terms, **new.terms}:

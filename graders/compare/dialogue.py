@@ -22,9 +22,7 @@ _KEEP_THE_PRINT = (
     "Other lines need this print, so keep it. Check where its loop starts and stops, or the "
     "condition around it."
 )
-_FIND_THE_PRINT = (
-    "Find what prints this line. Remove that if it is for debugging, or else check when it runs."
-)
+_FIND_THE_PRINT = "If this line is for debugging, remove its print. If not, check when that runs."
 
 
 class Expectation(NamedTuple):

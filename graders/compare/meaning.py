@@ -77,7 +77,7 @@ class Meanings:
         is_own_text = is_preamble and _are_unlike(words, wording_of(actual, self._data))
         is_excused = is_own_text or self._are_near(literal, actual)
         if not is_excused and _numbers_differ(literal, actual, has_words=bool(words)):
-            return "A number in the line is wrong."
+            return _how_numbers_differ(literal, actual)
         for datum in self._data.findall(literal):
             if squashed(datum) not in squashed(actual) and _is_replaced(words, actual):
                 return f"The line should show '{datum}'."
@@ -144,6 +144,19 @@ def _numbers_differ(expected: str, actual: str, has_words: bool) -> bool:
     if in_a_row and (len(got) < len(wanted) or said_in_a_row > in_a_row):
         return True
     return len(re.findall(_NO_VALUE, actual)) > len(re.findall(_NO_VALUE, expected))
+
+
+def _how_numbers_differ(expected: str, actual: str) -> str:
+    wanted, got = numbers(expected), numbers(actual)
+    if "".join(expected.split()) == "".join(actual.split()):
+        return "The spaces are in other places, which makes other numbers."
+    if len(wanted) == len(got) or not got or not _one_within_other(wanted, got):
+        return "A number in the line is wrong."
+    if len(got) < len(wanted):
+        return "A number is missing from the line."
+    if re.search(rf"[^\W\d_].*\W{re.escape(expected.strip())}\s*$", actual[-2000:]):
+        return "The line has other text before what is expected."
+    return "The line has a number too many."
 
 
 def _one_within_other(first: Sequence[float], second: Sequence[float]) -> bool:

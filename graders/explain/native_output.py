@@ -315,11 +315,15 @@ def _origins(
     if not is_text and (not spot.wanted or value.conversion == "%c"):
         return _deciders(lab, spot, statement)
     name = value.expression
-    setters = [
+    computing = [
         each
         for each in (lab.source.setters(name, statement) if name.isidentifier() else ())
-        if may_have_run(each, spot.trace) and not (_CONSTANT.search(each.code) and not each.keyword)
+        if each.keyword or not _CONSTANT.search(each.code)
     ]
+    setters = [each for each in computing if may_have_run(each, spot.trace)]
+    if not setters and len(computing) == 1:
+        note = f"This would give `{name}` a value, but it does not run in this case."
+        return (lab.noted(computing[0].frame, note), *_decider(lab, computing[0], "that line"))
     if not 0 < len(setters) <= 2:
         return _decider(lab, statement)
     places = tuple(lab.noted(each.frame, f"`{name}` gets its value here.") for each in setters)

@@ -162,7 +162,11 @@ def _of_no_return(scene: Scene, source: Source, event: Event) -> Finding:
             return scene.finding
         last = next(each for each in source.around(last) if isinstance(each, ast.stmt))
     values = values_in(own_nodes(last), event.variables)
+    related = list(slips(scene, event))
     if isinstance(last, ast.For | ast.While):
+        # A slip on the loop's own line may have given these values already.
+        is_told = any(each and each.line == last.lineno and values in each.note for each in related)
+        values = "" if is_told else values
         note += f" It ends when this loop does{values and f', with {values}'}."
     else:
         note += f" This line was the last to run{values and f', with {values}'}."
@@ -172,7 +176,7 @@ def _of_no_return(scene: Scene, source: Source, event: Event) -> Finding:
     if isinstance(last, ast.Expr) and _has_a_result(source, helper := called(last.value)):
         hint = f"What {helper}() returns is not used. Put `return` before the call to pass it on."
     hint = _printed_instead(scene) or hint
-    return scene.told(source.place(last, note), hint, slips(scene, event))
+    return scene.told(source.place(last, note), hint, related)
 
 
 def _has_a_result(source: Source, name: str) -> bool:

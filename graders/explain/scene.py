@@ -50,9 +50,13 @@ class Scene:
         self, place: Place | None, hint: str = "", related: Iterable[Place | None] = ()
     ) -> Finding:
         """The finding with this place, advice and other lines."""
-        others = tuple(dict.fromkeys(filter(None, related)))[:_MOST_RELATED]
-        place = place or self.finding.place
-        return self.finding._replace(place=place, hint=hint, related=others)
+        place, others = place or self.finding.place, []
+        for each in dict.fromkeys(filter(None, related)):
+            if place and each[:2] == place[:2]:
+                place = place._replace(note=sentences(place.note, each.note))
+            else:
+                others.append(each)
+        return self.finding._replace(place=place, hint=hint, related=tuple(others[:_MOST_RELATED]))
 
 
 def sentences(*parts: str) -> str:
