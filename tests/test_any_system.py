@@ -4,8 +4,8 @@ import json
 import sys
 
 import pytest
+from class_kit import GOOD, TYPO, Course, zipped
 from conftest import ROOT, SAMPLES, edited, run_grade, write
-from test_class_kit import GOOD, TYPO, Course, zipped
 
 EVERY_KIND = """
 format: 1

@@ -1,8 +1,8 @@
 """The pages, in a real browser."""
 
 import pytest
-from test_class_kit import CHATTY, CRASH, GOOD, SPEC, TYPO, Course, command, lay_out, zipped
-from test_html_kit import chromium, watched
+from browser_kit import chromium, watched
+from class_kit import CHATTY, CRASH, GOOD, SPEC, TYPO, Course, command, lay_out, zipped
 
 from graders.report import html_format
 from graders.report.overview import Grade, Overview, Standing, Standings, Status

@@ -2,11 +2,10 @@
 
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
+from conftest import ROOT
 
-ROOT = Path(__file__).resolve().parent.parent
 SPEC = ROOT / "specs" / "seaman"
 REFERENCE = ROOT / "reference" / "seaman"
 SAMPLES = ROOT / "student_samples" / "seaman"

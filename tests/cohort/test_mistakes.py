@@ -1,6 +1,6 @@
 """A class's mistakes are grouped by cause, and no two rows read the same."""
 
-from test_class_kit import GOOD, TYPO, Course
+from class_kit import GOOD, TYPO, Course
 
 from graders.checks import load_spec
 from graders.cohort.publish import publish

@@ -5,8 +5,8 @@ import io
 import shutil
 import zipfile
 
+from class_kit import GOOD, TYPO, Course, lay_out, zipped
 from conftest import write
-from test_class_kit import GOOD, TYPO, Course, lay_out, zipped
 
 WORKSHEET = (
     "Identifier,Full name,Status,Group,Grade,Maximum grade,Last modified (submission),"

@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from class_kit import CHATTY, GOOD, SPEC, TYPO, Course, command, lay_out
 from conftest import ROOT, need, write
-from test_class_kit import CHATTY, GOOD, SPEC, TYPO, Course, command, lay_out
 
 from graders.cohort.decisions import Decision
 from graders.cohort.rulings import Topic, TopicKind

@@ -12,9 +12,9 @@ from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import pytest
+from browser_kit import chromium, watched
+from class_kit import CHATTY, CRASH, GOOD, SPEC, TYPO, Course, command, lay_out
 from conftest import ROOT, write
-from test_class_kit import CHATTY, CRASH, GOOD, SPEC, TYPO, Course, command, lay_out
-from test_html_kit import chromium, watched
 
 from graders.cohort.decisions import Decision
 from graders.cohort.importing.handin import Identity

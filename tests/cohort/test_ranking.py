@@ -3,8 +3,8 @@
 import re
 
 import pytest
+from class_kit import Course
 from conftest import write
-from test_class_kit import Course
 
 from graders.cohort.importing.handin import Identity
 from graders.cohort.importing.students import Student

@@ -16,7 +16,7 @@ from conftest import ROOT, need_tool
 from graders.sandbox.child import landlock
 
 _, *PIECES = re.split(
-    r"(?m)^== ([\w.]+)(?:: (.*))?\n", (ROOT / "tests/parity.txt").read_text("utf-8")
+    r"(?m)^== ([\w.]+)(?:: (.*))?\n", (ROOT / "tests/run/parity.txt").read_text("utf-8")
 )
 PROGRAMS = {
     name: (typed.split(" | ") if typed else [], source)

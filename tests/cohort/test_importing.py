@@ -3,7 +3,7 @@
 from datetime import datetime, timezone
 
 import pytest
-from test_class_kit import lay_out, zipped
+from class_kit import lay_out, zipped
 
 from graders.cohort.importing.download import open_download
 from graders.cohort.importing.handin import read_handin

@@ -1,8 +1,8 @@
 """Rosters and gradebooks: read as spreadsheets save them, and never matched on a guess."""
 
 import pytest
+from class_kit import SPEC
 from conftest import write
-from test_class_kit import SPEC
 
 from graders.checks import load_spec
 from graders.cohort.gradebook import GradebookRow, fill, grade_column

@@ -3,6 +3,7 @@
 import textwrap
 
 import pytest
+from class_kit import Course
 from conftest import SAMPLES, need_tool, write
 
 from graders import Game
@@ -363,3 +364,18 @@ def test_a_correct_game_is_started_nine_times(played, monkeypatch):
     monkeypatch.setattr(Game, "restart", lambda *a, **k: starts.append(restart(*a, **k)))
     assert played(program()).codes == []
     assert len(starts) == 9
+
+
+def test_a_graders_answers_have_the_program_played_again(tmp_path):
+    course = Course(tmp_path, {"ann.py": LOCKED})
+    course.spec = "seaman"
+    course.grade()
+    assert course.column("review")["ann"].startswith("inconclusive")
+    assert "runs their programs again: ann." in course.review("t 42\n").said
+    assert (course.column("review"), course.column("final")) == (
+        {"ann": "run again"},
+        {"ann": "no"},
+    )
+    assert "Running 1 submission." in course.grade().err
+    assert (course.column("score"), course.column("final")) == ({"ann": "100"}, {"ann": "yes"})
+    assert "Running 0 submissions" in course.grade().err

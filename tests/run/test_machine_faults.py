@@ -10,8 +10,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from class_kit import GOOD, Course
 from conftest import ROOT, WORDLE, need, run_grade, write
-from test_class_kit import GOOD, Course
 
 from graders.run import session
 from graders.sandbox import forked

@@ -3,8 +3,8 @@
 import json
 
 import pytest
+from class_kit import GOOD, SPEC, TYPO, Course, command, zipped
 from conftest import run_grade, write
-from test_class_kit import GOOD, SPEC, TYPO, Course, command, zipped
 
 from graders.checks import load_spec
 from graders.errors import SpecError

@@ -9,9 +9,8 @@ import sys
 import time
 
 import pytest
+from class_kit import CHATTY, GOOD, SPEC, TYPO, Course, command, lay_out, zipped
 from conftest import ROOT, SAMPLES, need, need_tool, run_grade, write
-from test_class_kit import CHATTY, GOOD, SPEC, TYPO, Course, command, lay_out, zipped
-from test_seaman import LOCKED
 
 from graders.sandbox import cores
 
@@ -273,18 +272,3 @@ def test_a_spent_budget_is_no_result_and_is_tried_again(tmp_path):
     for _ in range(2):
         assert "Running 1 submission." in course.grade().err
         assert (course.column("score"), course.column("final")) == ({"ann": ""}, {"ann": "no"})
-
-
-def test_a_graders_answers_have_the_program_played_again(tmp_path):
-    course = Course(tmp_path, {"ann.py": LOCKED})
-    course.spec = "seaman"
-    course.grade()
-    assert course.column("review")["ann"].startswith("inconclusive")
-    assert "runs their programs again: ann." in course.review("t 42\n").said
-    assert (course.column("review"), course.column("final")) == (
-        {"ann": "run again"},
-        {"ann": "no"},
-    )
-    assert "Running 1 submission." in course.grade().err
-    assert (course.column("score"), course.column("final")) == ({"ann": "100"}, {"ann": "yes"})
-    assert "Running 0 submissions" in course.grade().err

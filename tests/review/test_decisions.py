@@ -3,10 +3,10 @@
 from datetime import datetime
 
 import pytest
+from class_kit import CHATTY, CRASH, GOOD, SPEC, TYPO, Course, command, lay_out
 from conftest import write
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_class_kit import CHATTY, CRASH, GOOD, SPEC, TYPO, Course, command, lay_out
 
 from graders.checks import load_spec
 from graders.cohort.decisions import Decision, DecisionsFile, Entry
