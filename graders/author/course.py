@@ -8,6 +8,7 @@ from graders.files import working_folder
 from graders.intake.choose import toolchain_for
 from graders.intake.junk import is_junk
 from graders.intake.names import expected_name
+from graders.intake.notebook import is_wanted_notebook
 from graders.intake.submission import assemble
 from graders.intake.upload import read_upload
 from graders.spec.catalog import course_folder
@@ -78,7 +79,8 @@ def references_of(spec: Spec) -> References:
 
 
 def _is_source(path: Path, spec: Spec) -> bool:
-    return path.is_file() and toolchain_for(path.name, b"", spec.toolchains) is not None
+    is_code = toolchain_for(path.name, b"", spec.toolchains) is not None
+    return path.is_file() and (is_code or is_wanted_notebook(path.name, spec.signature))
 
 
 def _used_by(path: Path, spec: Spec) -> set[str]:

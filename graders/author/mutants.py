@@ -5,11 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graders.author.required import required_statements
+from graders.compare.places import Places
+from graders.intake.notebook import as_notebook, is_notebook
 from graders.intake.submission import assemble
 from graders.intake.upload import Upload, read_upload
 from graders.run import python_source
 from graders.run.bugs import Bug, BugKind, Planter
 from graders.run.outline import Outline
+from graders.sandbox.recording import Frame
 from graders.score.report import Report
 from graders.spec.model import Spec
 from graders.workers.batch import GradeAll
@@ -26,6 +29,8 @@ class Mutant(NamedTuple):
     # The line as it was, and as it is now. A dropped statement leaves nothing.
     before: str
     after: str
+    # In a notebook, its cell and the line in that.
+    position: str = ""
 
 
 class Fate(NamedTuple):
@@ -45,18 +50,24 @@ def mutants_of(spec: Spec, reference: Path) -> list[Mutant]:
     files = {
         **upload.files,
         **{saved_as[name]: data for name, data in submission.data.items()},
-        **{saved_as[name]: text.encode() for name, text in sources.items()},
+        **{saved_as[name]: _saved(saved_as[name], text) for name, text in sources.items()},
     }
     outline = Outline(python_source.parse_all(sources, submission.main), submission.main)
     planters = {name: Planter(sources[name]) for name in outline.trees}
-    mutants = []
+    mutants, places = [], Places(submission, {})
     for name, statement in required_statements(spec, outline):
         for bug in planters[name].bugs_in(statement):
-            changed = {saved_as[name]: bug.planted_in(sources[name]).encode()}
+            changed = {saved_as[name]: _saved(saved_as[name], bug.planted_in(sources[name]))}
             mutated = upload._replace(files=files | changed, folder=None)
             file = (upload.folder or reference) / saved_as[name]
-            mutants.append(Mutant(mutated, file, *_described(bug, sources[name])))
+            mutant = Mutant(mutated, file, *_described(bug, sources[name]))
+            place = places.at(Frame(name, mutant.line))
+            mutants.append(mutant._replace(position=place.position if place and place.cell else ""))
     return mutants
+
+
+def _saved(name: str, source: str) -> bytes:
+    return as_notebook(source) if is_notebook(name) else source.encode()
 
 
 def _described(bug: Bug, source: str) -> tuple[int, str, str, str]:

@@ -69,7 +69,8 @@ def mutant_lines(mutants: Sequence[Mutant], fates: Sequence[Fate]) -> Iterator[L
         return
     survivors = [pair for pair in zip(mutants, fates, strict=True) if not pair[1].caught]
     for mutant, fate in survivors:
-        place = printable(f"{from_here(mutant.file)}:{mutant.line}")
+        where = f", {mutant.position}" if mutant.position else f":{mutant.line}"
+        place = printable(f"{from_here(mutant.file)}{where}")
         yield [Span(f"  {place}", "bold"), Span(f"  {mutant.kind}")]
         # A long line is shown from shortly before its change.
         pairs = enumerate(zip(mutant.before, mutant.after, strict=False))

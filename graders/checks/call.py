@@ -1,13 +1,13 @@
 """The call: a Python expression evaluated among the student's functions, or a table of them.
 
-What it reads and prints is left to a transcript or a referee, which plays it as it would play a
-whole program. This module adds what only a call has: its value, its exception, the functions that
-are `given`, and the call that stands for the `whole program`.
+What it reads and prints is left to a transcript, a free dialogue or a referee, which plays it as it
+would play a whole program. This module adds what only a call has: its value, its exception, and the
+call that stands for the `whole program`.
 """
 
 import ast
 import builtins
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from graders.checks import free_dialogue, referee, transcript
@@ -55,9 +55,7 @@ class Call(Invocation):
     returns: tuple[object, ...] = ()
     tolerance: float | None = None
     mistakes: Mapping[str, object] = field(default_factory=dict)
-    raises: str = ""
-    # That of the exception, or None where it is not judged.
-    message: str | None = None
+    raises: ExpectedError | None = None
     unchanged: bool = False
 
     @property
@@ -99,26 +97,34 @@ class Call(Invocation):
                 each = each._replace(tentative=True)
             if self.raises and each.ending and each.ending.errors:
                 each = each._replace(symptom=Symptom.RAISES_ANOTHER_ERROR)
-                each = each.amended(expected=f"raises {self.raises}")
+                each = each.amended(expected=f"raises {self.raises.name}")
             yield each if self.whole_program else _as_of_a_function(each)
 
     def _raised_as_asked(self, ending: Ending) -> bool:
-        if self.raises == "SystemExit" and ending.exited:
+        if not self.raises:
+            return False
+        if self.raises.name == "SystemExit" and ending.exited:
             return True
-        return ending.kind is ExitKind.RAISED and self.raises in ending.errors
+        return ending.kind is ExitKind.RAISED and self.raises.name in ending.errors
 
     def _judge_results(self, context: Context, recording: Recording) -> Iterator[Observation]:
         ending, part = recording.ending, context.case.part
         name = f"{part}()" if part.isidentifier() else "The call"
-        if not self._raised_as_asked(ending) and (wrong := self._wrong_result(name, ending)):
+        if self._raised_as_asked(ending):
+            yield from self._wrong_message(context, name, ending)
+        elif wrong := self._wrong_result(name, ending):
             # Each way of going wrong is told, since no one sentence would be true of them all.
             yield wrong._replace(cause=f"{part or self.source}: {wrong.finding.summary}")
-        elif self.message is not None:
-            error, slots = ExpectedError(self.raises, self.message), self.slots(context)
-            if not message_fits(self.message, ending.message, slots):
-                place = context.subject.places.at(ending.frames[-1]) if ending.frames else None
-                yield wrong_message(name, error, ending.message, slots).amended(place=place)
         yield from super()._judge_results(context, recording)
+
+    def _wrong_message(self, context: Context, name: str, ending: Ending) -> Iterator[Observation]:
+        if not self.raises or self.raises.message is None:
+            return
+        raised = ending.results[0].raised if ending.results else None
+        message, slots = raised.message if raised else ending.message, self.slots(context)
+        if not message_fits(self.raises.message, message, slots):
+            place = context.subject.places.at(ending.frames[-1]) if ending.frames else None
+            yield wrong_message(name, self.raises, message, slots).amended(place=place)
 
     def _wrong_result(self, name: str, ending: Ending) -> Observation | None:
         # A whole program may end itself; any other call must come back.
@@ -126,29 +132,29 @@ class Call(Invocation):
             return _wrong(Symptom.EXITS, f"{name} ends the whole program instead of returning.")
         result = ending.results[0] if ending.results else StepResult()
         if self.raises:
-            summary = f"{name} should raise {self.raises}, but it returns."
-            wanted = f"raises {self.raises}"
+            summary = f"{name} should raise {self.raises.name}, but it returns."
+            wanted = f"raises {self.raises.name}"
             return _wrong(Symptom.DOES_NOT_RAISE, summary, wanted, written(result.value))
         if self.returns and not any(equal(e, result.value, self.tolerance) for e in self.returns):
-            return self._wrong_return(name, result.value, result.shown)
+            return self._wrong_return(name, result)
         if result.changed:
             summary = f"{name} changes an argument that it should leave as it is."
             return _wrong(Symptom.CHANGES_AN_ARGUMENT, summary, *map(written, result.changed))
         return None
 
-    def _wrong_return(self, name: str, actual: object, shown: str) -> Observation:
-        expected = self.returns[0]
+    def _wrong_return(self, name: str, result: StepResult) -> Observation:
+        expected, actual = self.returns[0], result.value
         wanted = listed([written(each) for each in self.returns], "or")
         if self.tolerance:
             wanted += f" (give or take {self.tolerance:g})"
         symptom, summary = Symptom.WRONG_RETURN, f"{name} returns the wrong value."
-        if actual is None:
+        if actual is None and not result.shown:
             symptom, summary = Symptom.RETURNS_NOTHING, f"{name} returns nothing."
         elif expected is None:
             symptom, summary = Symptom.RETURNS_SOMETHING, f"{name} should return nothing."
         elif self._is_of_another_type(actual) and type(expected) in _TYPE_NAMES:
             summary = f"{name} must return {_TYPE_NAMES[type(expected)]}."
-        wrong = _wrong(symptom, summary, wanted, shown or written(actual))
+        wrong = _wrong(symptom, summary, wanted, result.shown or written(actual))
         for mistake, value in self.mistakes.items():
             if equal(value, actual, self.tolerance):
                 summary = f"{name} returns the wrong value: {mistake}."
@@ -252,8 +258,13 @@ class CallCheck(InvocationCheck):
             return missing
         # The student may have written it all as a script, which a referee can play just as well.
         call = self.invocation
-        whole = Invocation(args=call.args, files=call.files, writes=call.writes, exit=call.exit)
-        whole = replace(whole, overrides=call.overrides)
+        whole = Invocation(
+            args=call.args,
+            files=call.files,
+            writes=call.writes,
+            exit=call.exit,
+            overrides=call.overrides,
+        )
         as_script = replace(self.player, invocation=whole)
         [script] = as_script.run(Context(context.subject, context.case._replace(check=as_script)))
         crashes = any(each.kind in kinds.BREAKDOWNS for each in script.observations)
@@ -296,9 +307,11 @@ _EXCLUSIVE = (
 def _read(entry: Entry) -> Iterator[tuple[str, Check]]:
     fields = entry.fields
     _check_combination(entry)
-    read_player = referee.read_check if "referee" in fields else transcript.read_check
+    read_player: Callable[[Entry, Call], TranscriptCheck | RefereeCheck] = transcript.read_check
     if fields.keys() & free_dialogue.KEYS:
         read_player = free_dialogue.read_check
+    elif "referee" in fields:
+        read_player = referee.read_check
     call = _read_call(entry)
     rows = fields["table"].entries() if "table" in fields else {}
     calls = {
@@ -336,7 +349,6 @@ def _read_call(entry: Entry) -> Call:
         return fields[key].entries() if key in fields else {}
 
     whole_program = flag("whole program")
-    error = read_raises(fields["raises"]) if "raises" in fields else ExpectedError()
     return Call(
         args=usual.args,
         files=usual.files,
@@ -353,8 +365,7 @@ def _read_call(entry: Entry) -> Call:
         returns=_read_returns(fields),
         tolerance=fields["tolerance"].number() if "tolerance" in fields else None,
         mistakes={name: expected_value(node) for name, node in entries("mistakes").items()},
-        raises=error.name,
-        message=error.message,
+        raises=read_raises(fields["raises"]) if "raises" in fields else None,
         unchanged=flag("unchanged"),
     )
 
@@ -386,8 +397,8 @@ KIND = Kind(
     marks=("call", "table"),
     keys=(
         *("call", *_EXPECTED_VALUE, "tolerance", "mistakes", "raises", "unchanged"),
-        *("repeat", "whole program", *free_dialogue.KEYS),
-        *("transcript", "referee", "with", *INVOCATION_KEYS),
+        *("repeat", "whole program"),
+        *("transcript", "referee", "with", *free_dialogue.KEYS, *INVOCATION_KEYS),
     ),
     read=_read,
 )

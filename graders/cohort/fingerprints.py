@@ -13,6 +13,7 @@ from pathlib import Path
 from graders import __version__
 from graders.errors import CannotGradeError
 from graders.intake.junk import is_junk
+from graders.intake.notebook import is_notebook
 from graders.intake.upload import Upload
 from graders.run.tools import find_tools
 from graders.sandbox import disabled_features
@@ -93,6 +94,7 @@ class Machine:
             each
             for each in self._toolchains
             if any(name.lower().endswith(each.suffixes) for name in upload.files)
+            or (each.hosted and any(map(is_notebook, upload.files)))
         ]
         for each in fitting or self._toolchains:
             if each.name not in self._known:

@@ -102,11 +102,11 @@ class ClassScorer:
         keys = {student.key for student in self.handed_in}
         for key, entries in self.decisions.by_student.items():
             if key not in keys:
-                hint = suggest(key, keys)
+                hint = suggest(key, keys, "Use the student's `key` in grades.csv.")
                 yield (
                     f"decisions.yaml:{entries[0].position}: There is no submission from '{key}', "
-                    f"so this entry does not count. {hint if hint.startswith('Did') else ''}"
-                ).strip()
+                    f"so this entry does not count. {hint}"
+                )
         if (late := self.spec.late) is None:
             if any(entry.decision.days_late for entry in self.decisions.entries):
                 yield "The spec has no `late:`, so `days late` in decisions.yaml costs nothing."

@@ -15,7 +15,7 @@ from graders.text import squashed
 
 class ExpectedError(NamedTuple):
     # The class's own name, by which a run reports it: no module, and OSError for IOError.
-    name: str = ""
+    name: str
     # None where it is not judged.
     message: str | None = None
 

@@ -83,7 +83,7 @@ class _Output:
         for index in range(after.line, len(self.lines)):
             start = after.column if index == after.line else 0
             # A space at the end of the text may be one that was taken off the line.
-            line = self.lines[index] + " " * self._ignore.line_end_spaces
+            line = self.lines[index] + (" " if self._ignore.line_end_spaces else "")
             if span := self._slots.find(text, line, start):
                 return _Hit(_Position(index, span[0]), _Position(index, span[1]))
         return None

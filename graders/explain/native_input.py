@@ -11,7 +11,6 @@ from graders.run.native_trace import Deed, Event, Trace
 from graders.text import printable, shorten
 
 _CONVERSION = re.compile(r"%(?!%)(\*?)\d*[hlLjzt]*(\[\^?\]?[^\]]*\]|[a-zA-Z])")
-_NUMERIC = tuple("diufgexo")
 
 
 class Clue(NamedTuple):

@@ -75,7 +75,8 @@ def _has_long_chain(text: str) -> bool:
                 chains[-1] += 1
                 if chains[-1] > _MOST_CHAIN:
                     return True
-                chains += [0] * (token.string in "([{")
+                if token.string in "([{":
+                    chains.append(0)
     except (tokenize.TokenError, SyntaxError):
         pass
     return False

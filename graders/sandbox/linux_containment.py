@@ -131,5 +131,6 @@ def _count_tasks(user: int) -> int:
         for name in filter(str.isdigit, os.listdir("/proc")):
             with suppress(OSError):
                 tasks = os.stat(f"/proc/{name}/task")
-                total += (tasks.st_nlink - 2) * (tasks.st_uid == user)
+                if tasks.st_uid == user:
+                    total += tasks.st_nlink - 2
     return total

@@ -143,7 +143,7 @@ class PortableProcess:
         if text == END_OF_INPUT:
             self._write(b"\x04")
             return False
-        self._write(text.encode() + b"\n" * enter)
+        self._write(text.encode() + (b"\n" if enter else b""))
         self._echo = b"\n"
         return True
 

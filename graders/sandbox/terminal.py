@@ -62,7 +62,8 @@ class Terminal:
                 self._pty.send(b"\x04")
                 return False
             # The Enter key sends CR, which only a terminal in its usual mode makes a newline.
-            self._pty.send(text.encode() + (b"\n" if modes & termios.ICANON else b"\r") * enter)
+            key = b"\n" if modes & termios.ICANON else b"\r"
+            self._pty.send(text.encode() + (key if enter else b""))
             return bool(modes & termios.ECHO)
         return False
 

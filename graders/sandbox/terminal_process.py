@@ -46,7 +46,7 @@ class TerminalProcess:
             printed += pause.output.removeprefix(self._echo)
             if pause.has_ended:  # As if it had stopped reading after the whole line was typed.
                 self._unsent = ""
-                return pause._replace(output=b"\n" * bool(self._echo) + printed)
+                return pause._replace(output=b"\n" + printed if self._echo else printed)
             echoes = self.send(self._unsent)
             pause = self._next_pause()
             if not self._unsent:

@@ -64,7 +64,7 @@ def test_a_worker_that_dies_or_sticks_loses_one_result_which_is_tried_again(tmp_
         def judge(game):
             print("A referee may print.")
             text = "".join(game.sources.values())
-            if not os.path.exists({str(tmp_path / "mended")!r}):
+            if not os.path.exists({str(tmp_path / "fixed")!r}):
                 "dies" in text and os._exit(1)
                 "sticks" in text and time.sleep(100)
         """,
@@ -74,7 +74,7 @@ def test_a_worker_that_dies_or_sticks_loses_one_result_which_is_tried_again(tmp_
     assert course.column("score") == {"dies": "", "fine": "100", "sticks": "", "well": "100"}
     assert "did not end" in course.column("reason")["sticks"]
     monkeypatch.undo()
-    (tmp_path / "mended").touch()
+    (tmp_path / "fixed").touch()
     assert "Running 2 submissions; 2 unchanged" in course.grade().err
     assert set(course.column("score").values()) == {"100"}
 

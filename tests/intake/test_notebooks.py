@@ -126,3 +126,15 @@ def test_what_is_no_python_notebook_is_refused(tmp_path, text, told):
 def test_a_notebook_with_no_code_has_its_functions_missing(grade):
     report = grade()
     assert report.score == 0 and "missing" in [each.kind for each in report.findings]
+
+
+def test_a_notebooks_mutants_are_notebooks(tmp_path):
+    write(tmp_path / "specs/lab/spec.yaml", CALLS)
+    write(tmp_path / "reference/lab/lab.ipynb", notebook("%matplotlib inline", DOUBLE, TOTAL))
+    done = run_grade("verify", "--mutants", cwd=tmp_path)
+    assert "no grade" not in done.stdout
+    assert "Caught 7 of 7 mutants" in done.stdout, done.stdout
+    write(tmp_path / "specs/lab/spec.yaml", CALLS.replace("2), returns: 4", "0), returns: 0"))
+    write(tmp_path / "reference/lab/lab.ipynb", notebook("total = 6", DOUBLE))
+    done = run_grade("verify", "--mutants", cwd=tmp_path)
+    assert "reference/lab/lab.ipynb, cell 2, line 2" in done.stdout

@@ -29,7 +29,8 @@ class Ruleset:
         self._handled = (1 << {1: 13, 2: 14}.get(abi, 15)) - 1
         if abi >= WITH_UNIX_SOCKETS:
             self._handled |= _RESOLVE_UNIX
-        fields = [self._handled, *[3] * (abi >= WITH_TCP), *[3] * (abi >= WITH_SIGNALS)]
+        # Both rights of TCP, and both scopes, where the kernel knows them.
+        fields = [self._handled, *(3 for since in (WITH_TCP, WITH_SIGNALS) if abi >= since)]
         packed = struct.pack(f"{len(fields)}Q", *fields)
         self.descriptor = call("syscall", _CREATE, packed, len(packed), 0)
 
