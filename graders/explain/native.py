@@ -250,6 +250,7 @@ def _as_computed(finding: Finding, spot: native_output.Spot) -> Finding:
         return finding._replace(summary="The line goes on after it should have ended.")
     if not spot.found.strip() and is_between_words:
         return finding._replace(summary="The line stops too early.")
-    if finding.kind == kinds.WORDING and finding.expected.split() != finding.actual.split():
+    is_spacing = "".join(finding.expected.split()) == "".join(finding.actual.split())
+    if finding.kind == kinds.WORDING and not is_spacing:
         return finding._replace(summary="The line is not as expected.")
     return finding

@@ -154,7 +154,10 @@ def _value_at(statement: Statement, spot: Spot) -> _Value | None:
     for number, conversion in enumerate(conversions, 1) if found else ():
         assert found
         start, end = found.span(number)
-        goes_on = bool(spot.wanted) and (conversion[-1] == "s" or _continues_a_number(spot))
+        is_short = conversion[-1] == "s" or (conversion[-1] != "c" and _continues_a_number(spot))
+        goes_on = bool(spot.wanted) and is_short
+        if at == start and _lacks_a_space(spot):
+            return None
         if start <= at < end or (at == end and goes_on):
             return _Value(arguments[number], conversion, found[number], at - start)
     return None
@@ -244,8 +247,11 @@ def _of_text(spot: Spot) -> str:
 
 def _is_early(spot: Spot) -> bool:
     """Whether only white space is lacking before this print."""
-    lacks_space = (spot.wanted or "")[:1] in _SPACES and not spot.found[:1].isspace()
-    return lacks_space and not spot.offset
+    return _lacks_a_space(spot) and not spot.offset
+
+
+def _lacks_a_space(spot: Spot) -> bool:
+    return (spot.wanted or "")[:1] in _SPACES and not spot.found[:1].isspace()
 
 
 def _for_fixed_text(lab: Laboratory, spot: Spot, statement: Statement) -> str:
@@ -394,6 +400,10 @@ def _left_in_a_stream(lab: Laboratory, spot: Spot) -> Clue | None:
     if not earlier or any(each.text.strip() for each in prints[len(earlier) :]):
         return None
     if not spot.is_at_the_end and any(each is spot.event for each in earlier):
+        return None
+    # The line may be there after all, joined to the one before.
+    printed = b"".join(each.text for each in prints)
+    if not spot.agreed and printed.rstrip().endswith(spot.wanted.encode()):
         return None
     note = "The input ends at this read, and the program prints no more text after that."
     hint = f"When the input ends, {quoted(spot.wanted)} is still to be printed."

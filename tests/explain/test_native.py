@@ -59,6 +59,18 @@ def case(name, body, words, spec=ADDS_ONE, above="", marks=()):
             "This would give `next` a value, but it does not run",
         ),
         case(
+            "no space between values",
+            'int a = 1, b = 2; printf("%d%d\\n", a, b);// here',
+            "The spaces between the numbers are missing. This prints `2` where a space is expected",
+            piped("", "1 2"),
+        ),
+        case(
+            "a line break after each character",
+            "char c = '9'; printf(\"%c\\n\", c);// here",
+            "This ends the line before `9` is printed",
+            piped("", "99"),
+        ),
+        case(
             "unset",
             'int n, next; scanf("%d", &n); if (n > 1) next = n; printf("%d", next);// here',
             "`next` gets here without",
@@ -347,3 +359,10 @@ def test_an_outline_sees_through_comments_literals_and_missing_braces():
     for end in range(len(OUTLINED)):
         cut = Source({"a.c": OUTLINED[:end], "b.c": OUTLINED[end:]})
         assert all(each.first <= each.last for each in cut.statements())
+
+
+def test_a_line_that_ran_on_is_not_said_to_be_unprinted(c):
+    body = "int c;\nwhile ((c = getchar()) != EOF)\nif (c != ' ') putchar(c);"
+    report = c(body, piped("alpha,beta-gamma mid ***", "alpha,beta-gamma\\nmid\\n***"))
+    assert not any("still to be printed" in each.hint for each in report.findings)
+    assert report.findings
