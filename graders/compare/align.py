@@ -71,6 +71,10 @@ def _cheapest(
 ) -> list[Pair]:
     ours = [essence(expected[index]) for index in left]
     theirs = [essence(actual[index]) for index in right]
+    # A line of signs alone, as in a drawing, has no essence by which to find it in another.
+    forms = [(ours, theirs)]
+    if not all(ours) or not all(theirs):
+        forms.append((_unspaced(expected, left), _unspaced(actual, right)))
     best: dict[tuple[int, int], tuple[float, int, int]] = {(0, 0): (0.0, 0, 0)}
     for i in range(len(left) + 1):
         for j in range(len(right) + 1):
@@ -82,8 +86,9 @@ def _cheapest(
                     moves.append((0.0, 1, 1))
                 elif at_prompt or bool(want.strip()) == bool(got.strip()):
                     moves.append((1.9 - 1.6 * similarity(ours[i - 1], theirs[j - 1]), 1, 1))
-                moves += [(_REBROKEN, 1, n) for n in _joins(theirs[:j], ours[i - 1], at_prompt)]
-                moves += [(_REBROKEN, n, 1) for n in _joins(ours[:i], theirs[j - 1], False)]
+                for wanted, said in forms:
+                    moves += [(_REBROKEN, 1, n) for n in _joins(said[:j], wanted[i - 1], at_prompt)]
+                    moves += [(_REBROKEN, n, 1) for n in _joins(wanted[:i], said[j - 1], False)]
             if moves:
                 best[i, j] = min((best[i - a, j - b][0] + cost, a, b) for cost, a, b in moves)
     pairs, i, j = [], len(left), len(right)
@@ -92,6 +97,10 @@ def _cheapest(
         pairs.append(Pair(left[i - a : i], right[j - b : j]))
         i, j = i - a, j - b
     return pairs[::-1]
+
+
+def _unspaced(lines: Sequence[str], indexes: range) -> list[str]:
+    return ["".join(lines[index].split()) for index in indexes]
 
 
 def _joins(lines: Sequence[str], whole: str, last_may_be_blank: bool) -> list[int]:

@@ -114,6 +114,10 @@ def _culprit(
     return None
 
 
+def _is_borrowed(observation: Observation) -> bool:
+    return observation.case is not None and observation.case.name not in observation.finding.cases
+
+
 def _merged(observations: Sequence[Observation]) -> list[Observation]:
     """A hidden case is never told under a visible one, whose words need not be true of it."""
     causes: dict[object, list[Observation]] = {}
@@ -121,7 +125,8 @@ def _merged(observations: Sequence[Observation]) -> list[Observation]:
         causes.setdefault((each.kind, each.cause or index, each.finding.hidden), []).append(each)
     merged = []
     for alike in causes.values():
-        shown = next((each for each in alike if not each.finding.only_with), alike[0])
+        # One that was seen in its own case leads, so that the first case named is the one shown.
+        shown = min(alike, key=lambda each: (bool(each.finding.only_with), _is_borrowed(each)))
         cases = (name for each in (shown, *alike) for name in each.finding.cases)
         merged.append(shown.amended(cases=tuple(dict.fromkeys(cases))))
     return merged

@@ -225,7 +225,8 @@ _ADVICE: tuple[tuple[str, str, str | Callable[[Crash, re.Match[str]], str]], ...
     (
         "TypeError",
         r'concatenate (list|tuple) \(not "(\w+)"',
-        r"`+` joins a \1 only to another \1. To add one item, put it in a \1 of its own.",
+        r"`+` joins two lists or two tuples, but here it has a \1 and a \2. A single item must "
+        "first be put in a list or a tuple of its own.",
     ),
     (
         "TypeError",

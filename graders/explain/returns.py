@@ -161,6 +161,9 @@ def _of_no_return(scene: Scene, source: Source, event: Event) -> Finding:
         if isinstance(last.value, ast.Call):
             return scene.finding
         last = next(each for each in source.around(last) if isinstance(each, ast.stmt))
+    if isinstance(last, ast.Expr) and isinstance(last.value, ast.Constant):  # A stray docstring.
+        before = source.neighbours(last)[0]
+        last = before if isinstance(before, ast.For | ast.While) else last
     values = values_in(own_nodes(last), event.variables)
     related = list(slips(scene, event))
     if isinstance(last, ast.For | ast.While):

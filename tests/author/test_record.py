@@ -101,7 +101,7 @@ def test_any_text_reads_back_as_it_was(text, step):
         ("return 'no: #5'", {"returns": ("no: #5",)}),
         ("return {1: ('a', None)}", {"returns": ({1: ("a", None)},), "tolerance": None}),
         ("return [1 / 3]", {"returns": ([1 / 3],), "tolerance": 1e-6}),
-        ("raise KeyError", {"raises": "KeyError", "returns": ()}),
+        ("raise KeyError", {"raises": ("KeyError", None), "returns": ()}),
     ],
 )
 def test_a_call_is_recorded_with_its_result(record, body, expected):

@@ -148,3 +148,10 @@ def test_output_that_runs_on_after_the_end_of_input_is_named(custom):
 def test_with_free_prompts_the_line_break_after_them_is_free(custom, transcript, prompt, last):
     spec = f'cases:\n  a: {{transcript: "{transcript}", ignore: {{prompts: true}}}}'
     assert custom(spec, f"try: input({prompt!r})\nexcept EOFError: print({last!r})").passed
+
+
+@pytest.mark.parametrize("lines", [["*", "**", "***"], ["Done", "----"]])
+def test_lines_of_signs_that_run_together_lack_only_their_breaks(custom, lines):
+    spec = 'cases: {a: {transcript: "' + "\\n".join(["Top", *lines]) + '"}}'
+    report = custom(spec, f"print('Top')\nprint(*{lines})")
+    assert told(report) == [("wording", "A line break is missing.")]

@@ -65,6 +65,20 @@ REPORTS = {
         "It ends when this loop does. The body of this loop never ran, with xs = [].",
         "Printing",
     ),
+    "a docstring at the end": (
+        call("first([1])", 0),
+        "def first(xs):\n    for x in xs:\n        pass\n    'Gives the first.'",
+        2,
+        "It ends when this loop does",
+        "last to run",
+    ),
+    "a tuple and a list": (
+        call("f((1,))", "[1]"),
+        "def f(item):\n    return item + []",
+        2,
+        "here it has a tuple and a list",
+        "another tuple",
+    ),
     "a print for a return": (
         call("double(2)", 4),
         "def double(n):\n    print(n * 2)",
@@ -210,3 +224,9 @@ def test_a_wordle_is_sent_to_the_function_at_fault(sample, function):
 def test_a_program_in_which_nothing_works_is_told_what_is_missing(graded):
     report = graded(SAMPLES / "wordle/D/another_program", "wordle")
     assert "get_word(), get_guess()" in told(report)
+
+
+def test_a_helpers_fault_is_headed_by_the_case_that_is_shown(custom):
+    spec = "cases: {outer: {call: f(1), returns: 2}, inner: {call: g(1), returns: 2}}"
+    [finding] = custom(spec, "def g(n): return n\ndef f(n): return g(n)").findings
+    assert (finding.cases, finding.call) == (("inner", "outer"), "g(1)")
