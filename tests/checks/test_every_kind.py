@@ -79,6 +79,7 @@ def test_points_extra_needs_hint_and_hidden(course, graded):
     assert [name for name in FORMATS if is_secret(render(for_student(report), name))] == []
 
 
+@pytest.mark.slow
 def test_verify_catches_every_mutant_of_the_function(course):
     done = run_grade("verify", "--mutants", cwd=course)
     assert (done.returncode, "Caught 4 of 4" in done.stdout) == (0, True), done.stdout

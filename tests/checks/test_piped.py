@@ -150,6 +150,7 @@ def test_a_referee_and_a_whole_call_have_a_status_too(custom):
         ("while True: print('x' * 99)", 0),
     ],
 )
+@pytest.mark.slow
 def test_more_than_a_pipe_or_the_output_limit_holds(tmp_path, program, score, portable):
     write(tmp_path / "big.txt", "".join(f"{n} {'x' * 90}\n" for n in range(4000)))
     case = "{input: {from: big.txt}, output: {from: big.txt}}"

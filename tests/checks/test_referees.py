@@ -176,12 +176,14 @@ def test_the_same_first_number_in_every_run_is_a_note(graded, tmp_path):
 
 
 @pytest.mark.parametrize(("sample", "codes"), [("clean/c", []), ("E/c_secret_can_be_zero", ["E"])])
+@pytest.mark.slow
 def test_numguess_gives_the_same_codes_whatever_the_program_draws(graded, sample, codes):
     need_tool("gcc")
     runs = [graded(SAMPLES / "numguess" / sample, "numguess", seed=seed) for seed in range(3)]
     assert [report.codes for report in runs] == [codes] * 3
 
 
+@pytest.mark.slow
 def test_notes_that_cost_nothing(graded):
     need_tool("fpc")
     need_tool("g++")

@@ -75,6 +75,7 @@ def on_every_path(path, spec, tmp_path):
     ("sample", "points"),
     [("clean/plain", 100), ("E/get_word_sometimes_crashes", 50), ("C/endless_loop_in_helper", 0)],
 )
+@pytest.mark.slow
 def test_a_sample_gets_one_verdict_on_every_path(tmp_path, sample, points):
     alone, *others = on_every_path(SAMPLES / "wordle" / sample / "Project4.py", "wordle", tmp_path)
     assert (others, alone[2]) == ([alone] * 3, points)

@@ -8,6 +8,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pytest
 import yaml
 from conftest import ROOT, SAMPLES, edited, need, need_tool, write
 
@@ -60,6 +61,7 @@ def test_actionlint_accepts_the_action_and_all_workflows(tmp_path):
     assert (done.returncode, done.stdout + done.stderr) == (0, "")
 
 
+@pytest.mark.slow
 def test_the_action_installs_and_grades(tmp_path):
     """All in one test, since installing is slow."""
     workspace, temporary = tmp_path / "a repo", tmp_path / "temp"

@@ -20,6 +20,7 @@ from graders.packaging.lateness import lateness
 from graders.packaging.requirements import system_packages
 from graders.spec.model import LatePolicy
 
+pytestmark = pytest.mark.slow
 LESSER_KERNEL = "landlock,seccomp"
 SPEC = """
     format: 1

@@ -305,6 +305,7 @@ GREEDY = {
 
 
 @pytest.mark.parametrize("name", GREEDY)
+@pytest.mark.slow
 def test_limit(yard, name):
     program, told = GREEDY[name]
     grader = Grader(yard, "ordinary" if name in ("processes", "many files") else "present")

@@ -66,6 +66,7 @@ def test_same_verdicts(tmp_path, name, samples):
 
 
 @pytest.mark.parametrize("sample", ["J/misspelt_win", "C/index_error_in_helper"])
+@pytest.mark.slow
 def test_same_report(sample):
     path = SAMPLES / "wordle" / sample
     assert run_grade(path, "-v", "--portable").stdout == run_grade(path, "-v").stdout != ""

@@ -17,7 +17,12 @@ POINTS = {"wordle": 100, "numguess": 100, "jotto": 12, "seaman": 100}
 # Shares of the points, written out again here so that a slip in a spec cannot pass.
 COSTS = {"A": 0.1, "B": 1, "C": 1, "D": 1, "E": 0.5, "H": 0.1, "J": 0.1, "K": 0.1, "L": 0.1}
 EVERY_SAMPLE = [
-    pytest.param(name, sample, id=sample.path.relative_to(SAMPLES).as_posix())
+    pytest.param(
+        name,
+        sample,
+        id=sample.path.relative_to(SAMPLES).as_posix(),
+        marks=() if name == "wordle" else pytest.mark.slow,
+    )
     for name in POINTS
     for sample in samples_in(SAMPLES / name)
 ]
@@ -67,6 +72,7 @@ def test_every_toolchain_has_a_correct_sample():
         ("seaman/seaman.eng", 100),
     ],
 )
+@pytest.mark.slow
 def test_reference_passes_every_case(graded, path, full_marks):
     report = graded(ROOT / "reference" / path, path.split("/")[0])
     need("was not found" not in report.reason, report.reason)
