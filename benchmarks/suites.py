@@ -18,15 +18,16 @@ from statistics import median
 
 from harness import GRADE, timed
 
-CLASS_SIZE, MOST_FOR_ONE, LEAST_FOR_A_CLASS, MOST_FOR_20_CASES = 60, 1.5, 2, 2
+CLASS_SIZE, MOST_FOR_ONE, LEAST_FOR_A_CLASS, MOST_FOR_20_CASES = 200, 1.5, 2, 2
 BANK = "def withdraw(balance, amount):\n    return balance - amount\n"
 TESTS = "from bank import withdraw\n" + "".join(
     f"def test_{n}():\n    assert withdraw(100, {n}) == {100 - n}\n" for n in range(40)
 )
 MEANS = "import pandas\ndef mean(numbers):\n    return pandas.Series(numbers).mean()\n"
 PYTEST = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
-# At its fastest: pytest would otherwise load every plugin that is installed here.
-NO_PLUGINS = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+# pytest loads none of the plugins that are installed here, which makes it quicker. It keeps no
+# bytecode from round to round, since in grading each student's folder is run once.
+SETTINGS = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONDONTWRITEBYTECODE": "1"}
 
 
 def write(path: Path, text: str) -> Path:
@@ -36,7 +37,7 @@ def write(path: Path, text: str) -> Path:
 
 
 def run(command: list[object], folder: Path) -> None:
-    timed(command, folder, NO_PLUGINS)[1].check_returncode()
+    timed(command, folder, SETTINGS)[1].check_returncode()
 
 
 def medians(runs: int, *tasks: Callable[[], object]) -> list[float]:

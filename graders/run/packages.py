@@ -19,6 +19,10 @@ _SLOW = {
     "scipy": ("scipy.stats",),
     "sklearn": ("sklearn.linear_model", "sklearn.metrics", "sklearn.model_selection"),
     "sympy": (),
+    "pytest": (
+        *("unittest", "pdb", "difflib", "_pytest._argcomplete", "_pytest.helpconfig"),
+        *("_pytest.skipping", "_pytest.unittest", "_pytest.warnings"),
+    ),
 }
 _IMPORT = r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)[\w.]*[ \t]+import\b|import[ \t]+([\w., \t]+))"
 # pandas imports matplotlib by itself for these.

@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Collection, Sequence
 from functools import cached_property, partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -105,8 +106,13 @@ class ForkingLauncher:
         has_spare = () in servers and servers[()].is_unused
         server = servers[preload] = servers.pop(()) if has_spare else _Server(self.workspace)
         if preload:
-            server.link().preload(preload)
+            server.link().preload(preload, meanwhile=self._get_ready)
         return server
+
+    def _get_ready(self) -> Containment:
+        """Do what the first run would otherwise begin with."""
+        import_module("graders.sandbox.terminal_process")
+        return self._containment
 
     def protections(self, readable: Sequence[str]) -> dict[str, bool]:
         return dict.fromkeys(PROTECTIONS, False) | self._containment.protections(readable)

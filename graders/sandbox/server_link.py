@@ -1,7 +1,7 @@
 """The orders that the fork server takes. It runs one program at a time."""
 
 import socket
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -42,10 +42,13 @@ class ServerLink:
         """Wait until the program is gone."""
         return int(self._reply())
 
-    def preload(self, modules: Sequence[str]) -> None:
+    def preload(self, modules: Sequence[str], meanwhile: Callable[[], object]) -> None:
         """Have the server import these, and wait until it has."""
         self._send(wire.PRELOAD + wire.framed(modules))
-        self._reply()
+        try:
+            meanwhile()
+        finally:
+            self._reply()
 
     def quit(self) -> None:
         """End the server, which then leaves the workspace as it is."""

@@ -61,8 +61,10 @@ def serve(descriptor: int, workspace: str) -> NoReturn:
                     status = _end_all(child)
                 control.sendall(framed(status))
             elif order == PRELOAD:
+                gc.disable()  # Importing makes many objects, and frees few.
                 packages.preload(receive(descriptor), workspace)
                 gc.freeze()
+                gc.enable()
                 control.sendall(framed(True))
             elif order == QUIT:  # The workspace is still in use.
                 os._exit(0)
