@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from functools import cache
+from glob import glob
 from importlib.machinery import PathFinder
 
 from graders.errors import CannotGradeError
@@ -39,7 +40,10 @@ def require_packages(packages: Sequence[str]) -> None:
 @cache
 def modules_of(package: str) -> tuple[str, ...] | None:
     """The names by which a package is imported. None if student code would not find it."""
-    from importlib import metadata  # It is slow to import.
+    records = (glob(f"{package}-*.dist-info", root_dir=each) for each in _package_folders())
+    if any(records) and is_installed(package):  # The usual case, which needs no slow import.
+        return (package,)
+    from importlib import metadata
 
     found = next(iter(metadata.distributions(name=package, path=_package_folders())), None)
     if found is None:
