@@ -24,7 +24,7 @@ from graders.spec import kinds
 from graders.spec.model import Case
 
 # In short runs, for all of a submission's findings: for trying edits, and for confirming them.
-_TRIES, _CONFIRMATIONS = 400, 400
+_TRIES, _CONFIRMATIONS = 280, 400
 _LEAST_STEPS, _MOST_STEPS, _STEPS_FACTOR = 4_000, 300_000, 20
 _Graded = Sequence[tuple[Case, Verdict]]
 
