@@ -87,8 +87,9 @@ def _cheapest(
                 elif at_prompt or bool(want.strip()) == bool(got.strip()):
                     moves.append((1.9 - 1.6 * similarity(ours[i - 1], theirs[j - 1]), 1, 1))
                 for wanted, said in forms:
-                    moves += [(_REBROKEN, 1, n) for n in _joins(said[:j], wanted[i - 1], at_prompt)]
-                    moves += [(_REBROKEN, n, 1) for n in _joins(wanted[:i], said[j - 1], False)]
+                    pieces = _joins(said[:j], wanted, i - 1, at_prompt)
+                    moves += [(_REBROKEN, 1, n) for n in pieces]
+                    moves += [(_REBROKEN, n, 1) for n in _joins(wanted[:i], said, j - 1, False)]
             if moves:
                 best[i, j] = min((best[i - a, j - b][0] + cost, a, b) for cost, a, b in moves)
     pairs, i, j = [], len(left), len(right)
@@ -103,13 +104,21 @@ def _unspaced(lines: Sequence[str], indexes: range) -> list[str]:
     return ["".join(lines[index].split()) for index in indexes]
 
 
-def _joins(lines: Sequence[str], whole: str, last_may_be_blank: bool) -> list[int]:
-    """How many of the last lines, joined, make up `whole`: a line break more, or one fewer."""
-    joined = ""
+def _joins(
+    lines: Sequence[str], others: Sequence[str], index: int, last_may_be_blank: bool
+) -> list[int]:
+    """How many of the last lines, joined, make up one of the others: a break more, or one fewer."""
+    whole, joined = others[index], ""
     for count, line in enumerate(reversed(lines[-_MOST_JOINED:]), 1):
         if not line and not (last_may_be_blank and count == 1):
             break
         joined = line + joined
         if count > 1 and joined == whole:
-            return [count]
+            return [] if count < len(whole) and _is_one_of_several_bars(whole, others) else [count]
     return []
+
+
+def _is_one_of_several_bars(line: str, lines: Sequence[str]) -> bool:
+    """In a chart made of one sign, some bars add up to another by chance."""
+    signs = set(line)
+    return len(signs) == 1 and sum(set(each) == signs for each in lines) > 1

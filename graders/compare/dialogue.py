@@ -22,7 +22,6 @@ _KEEP_THE_PRINT = (
     "Other lines need this print, so keep it. Check where its loop starts and stops, or the "
     "condition around it."
 )
-_FIND_THE_PRINT = "If this line is for debugging, remove its print. If not, check when that runs."
 
 
 class Expectation(NamedTuple):
@@ -114,8 +113,6 @@ class DialogueJudge:
                 more = sum(e.kind == each.kind and e.shape == each.shape for e in differences) > 1
                 summary = f"A line like this is printed {'too' if more else 'once too'} often."
                 finding = finding._replace(summary=summary, hint=_KEEP_THE_PRINT)
-            elif each.kind == kinds.EXTRA_OUTPUT and not finding.place:
-                finding = finding._replace(hint=_FIND_THE_PRINT)
             is_doubtful = each.kind == kinds.OMITTED_OUTPUT and is_silent
             tentative = is_doubtful or each.kind == kinds.SHIFTED_LABEL
             yield Observation(finding, Symptom.LINE_DIFFERS, cause=cause, tentative=tentative)

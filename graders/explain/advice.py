@@ -24,7 +24,7 @@ _BY_SYMPTOM = {
 _BY_KIND_OF_LINE = {
     kinds.WORDING: "Make the output match the expected text, character for character.",
     kinds.OMITTED_OUTPUT: "Make the program print the missing line at this point.",
-    kinds.EXTRA_OUTPUT: "Keep this line out of the output. If it was for debugging, remove it.",
+    kinds.EXTRA_OUTPUT: "Keep this line out of the output.",
     kinds.SHIFTED_LABEL: "Check the number that your counter starts from.",
 }
 # A case's hint is about its result, so it would mislead beside a crash or a typo.

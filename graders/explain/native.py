@@ -108,19 +108,22 @@ class _Inquiry:
             return self._told(printing, self._warnings_at(printing.place))
         self._finding = _as_computed(self._finding, spot)
         faults = faults_in(trace)
-        cause = self._misreading(trace) or (self._of_a_fault(faults[0], trace) if faults else None)
+        needless = native_input.scan_too_many(lab, trace)
+        cause = None if needless else self._misreading(trace)
+        cause = cause or (self._of_a_fault(faults[0], trace) if faults else None)
         is_suspect = spot.found.startswith("\0") or any(e.unset_variable for e in lab.warnings)
         if is_suspect and not cause:
             poisoned = lab.rerun(self._case, Build.POISONED).traces
             if not any(native_output.find_spot(self._finding, each) for each in poisoned):
                 cause = self._unset_variable()
         if cause:
-            return self._told(cause, [*self._warnings(spot.trace), printing.place])
-        more = [native_input.unread_input(lab, spot.trace), self._idle_loop(spot.trace)]
-        printing = printing._replace(
-            related=(*self._warnings(spot.trace), *more, *printing.related)
-        )
-        return self._told(printing)
+            return self._told(cause, [*self._warnings(spot.trace), needless, printing.place])
+        idle = self._idle_loop(spot.trace)
+        more = [needless, native_input.unread_input(lab, spot.trace), idle]
+        related = [
+            each for each in printing.related if not (each and idle and each[:2] == idle[:2])
+        ]
+        return self._told(printing._replace(related=(*self._warnings(spot.trace), *more, *related)))
 
     def _of_a_line_that_varies(self) -> Finding:
         """The second run printed something else, so memory or chance has a part in it."""

@@ -99,6 +99,21 @@ def failed_scan(lab: Laboratory, trace: Trace, in_a_loop: bool = False) -> Clue 
     return None
 
 
+def scan_too_many(lab: Laboratory, trace: Trace) -> Place | None:
+    """A `scanf` that has worked, and runs again at the end. Often that does no harm."""
+    worked = set()
+    for scan in _scans(trace):
+        frame = scan.event.frames[0]
+        if scan.filled is None or scan.filled >= len(scan.conversions):
+            worked.add(frame)
+        elif frame in worked and not scan.rest.strip() and failed_scan(lab, trace):
+            note = "This `scanf` runs again after the input has ended, and keeps the old value."
+            return lab.noted(frame, note)
+        else:
+            break
+    return None
+
+
 def _why_it_failed(lab: Laboratory, scan: _Scan) -> Clue:
     frame, conversion = scan.event.frames[0], scan.conversions[max(scan.filled or 0, 0)]
     if not scan.rest.strip():

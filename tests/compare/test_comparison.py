@@ -155,3 +155,13 @@ def test_lines_of_signs_that_run_together_lack_only_their_breaks(custom, lines):
     spec = 'cases: {a: {transcript: "' + "\\n".join(["Top", *lines]) + '"}}'
     report = custom(spec, f"print('Top')\nprint(*{lines})")
     assert told(report) == [("wording", "A line break is missing.")]
+
+
+@pytest.mark.parametrize(
+    ("expected", "printed", "is_a_break"),
+    [("*** *** ** *", "******** ******", False), ("** ***", "* * * * *", True)],
+)
+def test_bars_that_add_up_by_chance_are_no_lost_line_break(custom, expected, printed, is_a_break):
+    spec = 'cases: {a: {transcript: "' + "\\n".join(expected.split()) + '"}}'
+    report = custom(spec, f"print(*{printed.split()}, sep=chr(10))")
+    assert any("line break" in summary for _, summary in told(report)) == is_a_break

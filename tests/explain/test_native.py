@@ -94,6 +94,13 @@ def case(name, body, words, spec=ADDS_ONE, above="", marks=()):
             piped("1.5 2", "3.5"),
         ),
         case(
+            "one read too many, which is not the cause",
+            'int n, least = 0;\nfor (int i = 0; i <= 2; i++) {\nscanf("%d", &n);\n'
+            'if (n < least)\nleast = n;\n}\nprintf("%d", least); // here',
+            "where `3` is expected. This `scanf` runs again after the input has ended",
+            piped("3 4", "3"),
+        ),
+        case(
             "reading past the end",
             "int c;\nwhile ((c = getchar()) != '\\n') // here\nputchar(c);",
             "This input has no line break at its end. From then on each read gives `EOF`",
@@ -168,6 +175,12 @@ def test_a_c_fault_has_its_line(c, body, words, spec, above):
     report = c(body, spec, above)
     assert report.findings[0].place.text.endswith("// here")
     assert words in told(report)
+
+
+def test_a_loop_that_never_runs_is_told_of_once(c):
+    spec = piped("", "1") + '\n  two: {input: "2", output: "1"}'
+    said = told(c('int n = 0;\nwhile (n > 0) {\nputs("1");\nn--;\n}', spec))
+    assert said.count("never runs") == 1
 
 
 def test_a_warning_that_has_no_part_in_the_failure_is_left_out(c):
