@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
@@ -24,7 +25,7 @@ from peers.dialogues import numguess_checks, wordle_checks
 
 PEERS = Path(__file__).resolve().parent / "peers"
 # Each tool's packages, then its program and arguments.
-TOOLS = {
+TOOLS: dict[str, tuple[list[str | Path], list[str | Path]]] = {
     "grade": ([ROOT], ["grade", "."]),
     "check50": (["check50"], ["check50", "--dev", PEERS / "check50_checks", "-o", "json"]),
     "pytest + pexpect": (
@@ -35,7 +36,7 @@ TOOLS = {
 }
 WORDLE = SAMPLES / "wordle/clean/plain/Project4.py"
 # The submission, its checks, whether it is correct, and the most of check50's time we may take.
-TRIALS = {
+TRIALS: dict[str, tuple[Path, Callable[[], object], bool, float]] = {
     "Wordle": (WORDLE, wordle_checks, True, 0.30),
     "NumGuess": (ROOT / "reference/numguess/numguess.py", numguess_checks, True, 0.30),
     "Endless loop": (
@@ -121,7 +122,7 @@ def whole_class(commands: dict[str, list[object]], scratch: Path, rounds: int) -
         return CHECK50_CLASS / (time.perf_counter() - start)
 
     rates = [(grade_rate(f"results {number}"), check50_rate()) for number in range(rounds)]
-    ours, theirs = map(median, zip(*rates, strict=True))
+    ours, theirs = median(rate for rate, _ in rates), median(rate for _, rate in rates)
     each = ", ".join(f"{one / other:.1f}" for one, other in rates)
     print(f"\nSubmissions a second in a class: grade {ours:.1f}, check50 {theirs:.2f}")
     print(f"That is {ours / theirs:.1f} times as many (round by round: {each}).")

@@ -67,7 +67,10 @@ def main() -> None:
     if "--lines" not in sys.argv:
         clean = [grade(WORDLE / "clean/plain/Project4.py") for _ in range(CLEAN_RUNS)]
         for label, runs in (("A clean Wordle", clean), ("A wrong one", list(results.values()))):
-            wall, cpu = (statistics.median(each[index] for each in runs) for index in (0, 1))
+            wall, cpu = (
+                statistics.median(e[0] for e in runs),
+                statistics.median(e[1] for e in runs),
+            )
             print(f"{label}: median {wall:.2f} s ({cpu:.2f} s of CPU), of {len(runs)} runs")
         quick = sum(seconds <= LIMIT for seconds, _, _ in results.values())
         print(f"Within {LIMIT:g} s: {quick} of {len(results)}. The slowest:")

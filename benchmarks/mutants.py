@@ -10,7 +10,7 @@ import yaml
 
 from graders.author.course import references_of
 from graders.author.mutants import fates_of, mutants_of
-from graders.author.verify import Check, run_checks
+from graders.author.verify import Check, Role, run_checks
 from graders.checks import load_spec
 from graders.spec.catalog import BUNDLED
 from graders.spec.load import SPEC_NAME
@@ -25,7 +25,8 @@ def measure(name: str) -> tuple[tuple[int, int, int], list[str], list[str]]:
     spec = load_spec(BUNDLED / name / SPEC_NAME)
     references = references_of(spec).solutions
     # If the reference itself lost marks, every mutant would seem to be caught.
-    for checked in run_checks(spec, [Check(path) for path in references], grade_all):
+    checks = [Check(path, Role.REFERENCE) for path in references]
+    for checked in run_checks(spec, checks, grade_all):
         if checked.problem:
             sys.exit(f"{checked.check.path}: {checked.problem}")
     mutants = [mutant for path in references for mutant in mutants_of(spec, path)]

@@ -23,7 +23,7 @@ from pathlib import Path
 from urllib.parse import urlencode, urljoin
 from urllib.request import ProxyHandler, Request, build_opener
 
-from harness import ENVIRONMENT, GRADE, ROOT, SAMPLES
+from harness import ENVIRONMENT, GRADE, ROOT, SAMPLES, timed
 
 from graders.cohort.decisions import Decision
 from graders.cohort.store import Store
@@ -41,7 +41,7 @@ def make_results(folder: Path, size: int) -> Path:
     spec.write_text(spec.read_text("utf-8").replace("rubric:\n", BY_HAND), "utf-8")
     results = folder / "results"
     command = [*GRADE, "class", SAMPLES / "sample_class", "--spec", spec, "--out", results]
-    subprocess.run(command, cwd=ROOT, env=ENVIRONMENT, check=True, capture_output=True)
+    timed(command)[1].check_returncode()
     store = Store(results)
     saved = store.saved()
     assert saved
@@ -60,11 +60,12 @@ def make_results(folder: Path, size: int) -> Path:
 @contextmanager
 def serving(results: Path) -> Iterator[str]:
     """The address of a real `grade review --web`, which opens no browser."""
-    command = [*GRADE, "review", results, "--web", "--by", "Uma"]
+    command = [*GRADE, "review", str(results), "--web", "--by", "Uma"]
     environment = ENVIRONMENT | {"BROWSER": "true"}
     with subprocess.Popen(
         command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, encoding="utf-8"
     ) as server:
+        assert server.stdout
         try:
             yield next(line.strip() for line in server.stdout if "http://" in line)
         finally:
@@ -73,7 +74,7 @@ def serving(results: Path) -> Iterator[str]:
 
 def step(site: str, page: str) -> str:
     """Save a mark as the page's script does, and get the next student's page."""
-    action, seen = re.search(r'id="rubric" action="(.*?)".*?value="(.*?)"', page, re.S).groups()
+    action, seen = re.findall(r'id="rubric" action="(.*?)".*?value="(.*?)"', page, re.S)[0]
     fields = {"seen": seen, "mark:style": "4", "advance": "1"}
     answer = json.loads(fetch(site, html.unescape(action), fields))
     return fetch(site, answer["go"])
@@ -83,7 +84,7 @@ def fetch(site: str, path: str, fields: dict[str, str] | None = None) -> str:
     origin = urljoin(site, "/").rstrip("/")
     data = None if fields is None else urlencode(fields).encode()
     with DIRECT.open(Request(urljoin(site, path), data, {"Origin": origin})) as response:
-        return response.read().decode()
+        return str(response.read(), "utf-8")
 
 
 def run(size: int) -> bool:

@@ -10,7 +10,7 @@ import os
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -36,7 +36,7 @@ def write(path: Path, text: str) -> Path:
     return path
 
 
-def run(command: list[object], folder: Path) -> None:
+def run(command: Sequence[object], folder: Path) -> None:
     timed(command, folder, SETTINGS)[1].check_returncode()
 
 

@@ -7,18 +7,18 @@ their own, and where a name could be either, it is taken to be theirs.
 import ast
 import builtins
 from collections import ChainMap
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 
 from graders.results import Finding
+from graders.rules.constructs import COMPREHENSIONS
 from graders.rules.evidence import Evidence
 from graders.run.outline import Definition, is_main_guard
 from graders.sandbox.recording import Frame
 from graders.spec.model import Rule
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-_SCOPES = (*_FUNCTIONS, *_COMPREHENSIONS, ast.Lambda, ast.ClassDef)
-_CONTAINERS = (ast.List, ast.Set, ast.Dict, ast.Tuple, *_COMPREHENSIONS)
+_SCOPES = (*_FUNCTIONS, *COMPREHENSIONS, ast.Lambda, ast.ClassDef)
+_CONTAINERS = (ast.List, ast.Set, ast.Dict, ast.Tuple, *COMPREHENSIONS)
 # What a name in a scope stands for: an import's full name, or one of these.
 _OWN, _CONTAINER = "", "[]"
 _Scope = ChainMap[str, str]
@@ -26,7 +26,7 @@ _Scope = ChainMap[str, str]
 
 def check(rule: Rule, evidence: Evidence) -> Iterator[Finding]:
     """One finding for each banned name in each function, at its first use."""
-    finder = _Finder(rule.subjects, evidence.outline.trees)
+    finder = _Finder(rule.subjects, evidence)
     banned = dict(finder.uses())
     told = set()
     for part, definition in _judged_code(evidence):
@@ -61,9 +61,9 @@ def _judged_code(evidence: Evidence) -> Iterator[tuple[str, Definition]]:
 class _Finder:
     """Finds the banned names in all of a submission's files."""
 
-    def __init__(self, banned: Collection[str], trees: Mapping[str, ast.Module]) -> None:
-        self._banned, self._trees = banned, trees
-        self._own_modules = {name.split("/")[0].removesuffix(".py") for name in trees}
+    def __init__(self, banned: Collection[str], evidence: Evidence) -> None:
+        trees = evidence.outline.trees
+        self._banned, self._trees, self._own_modules = banned, trees, evidence.own_modules
         nodes = [node for tree in trees.values() for node in ast.walk(tree)]
         self._called = {node.func for node in nodes if isinstance(node, ast.Call)}
         classes = (node for node in nodes if isinstance(node, ast.ClassDef))

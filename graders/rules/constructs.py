@@ -63,11 +63,10 @@ def _uses(
 
 def _imported_names(rule: Rule, evidence: Evidence) -> dict[str, str]:
     """Each name that comes from a module that is not allowed. An unused import does no harm."""
-    own = {name.split("/")[0].removesuffix(".py") for name in evidence.submission.sources}
     names = {}
     for node in evidence.outline.imports:
         for alias in node.names:
             module = (getattr(node, "module", None) or alias.name).split(".")[0]
-            if module not in (*rule.allow, *own):
+            if module not in (*rule.allow, *evidence.own_modules):
                 names[alias.asname or alias.name.split(".")[0]] = module
     return names

@@ -27,6 +27,11 @@ class Evidence(NamedTuple):
         required = self.spec.functions()
         return sum(name not in self.found for name in required) * 2 > len(required)
 
+    @property
+    def own_modules(self) -> set[str]:
+        """The names under which the student's own files and packages are imported."""
+        return {name.split("/")[0].removesuffix(".py") for name in self.submission.sources}
+
     def own_code(self, function: str) -> list[str]:
         """The function and the student's own helpers of it, short of the spec's other functions."""
         return self.outline.reach(self.found[function], stop_at=set(self.found.values()))
