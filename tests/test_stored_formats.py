@@ -7,9 +7,19 @@ from typing import NamedTuple
 import pytest
 from conftest import ROOT, WORDLE, edited, run_grade
 
+from graders.cohort.fingerprints import digest
 from graders.cohort.records import from_json, to_json
 from graders.results import Place
+from graders.spec.catalog import upgraded
 from graders.workers.worker import JobResult
+
+# The fingerprints of the bundled specs' texts in the first release.
+RELEASED = {
+    "wordle": "b324f94971151a5aad15c4e923ca9e9c",
+    "numguess": "ee0e671a3a227047058f48599b57c894",
+    "jotto": "ed26396291cf32b7c10a7297a246ce45",
+    "seaman": "7cb636aa42f9d423926a0322495ed59f",
+}
 
 
 @pytest.fixture
@@ -32,6 +42,24 @@ def test_the_spec_results_and_decisions_give_the_same_grades(course, command):
     assert all(now.startswith(then) for now, then in rows)
     assert decisions.read_bytes() == before[1]
     assert "hello, Ann!" in (course / "saved/reports/bo.txt").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_a_change_to_a_bundled_spec_is_listed_as_an_upgrade(name):
+    assert upgraded(RELEASED[name]) == digest((ROOT / f"specs/{name}/spec.yaml").read_text("utf-8"))
+
+
+def test_results_for_an_earlier_text_of_a_bundled_spec_still_open(tmp_path):
+    (tmp_path / "class").mkdir()
+    (tmp_path / "class/ann.py").write_text("print(", "utf-8")
+    run_grade("class", "class", "--spec", "seaman", "--out", "saved", cwd=tmp_path)
+    state = tmp_path / "saved/state/class.json"
+    saved, statuses = json.loads(state.read_text("utf-8")), []
+    for name in ("seaman", "wordle"):
+        saved["course"]["spec_text"] = RELEASED[name]
+        state.write_text(json.dumps(saved), "utf-8")
+        statuses.append(run_grade("review", "saved", cwd=tmp_path, input="").returncode)
+    assert statuses == [0, 2]
 
 
 def run_of_bo(course):

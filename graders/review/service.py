@@ -27,7 +27,7 @@ from graders.files import read_text
 from graders.report.overview import DecisionState
 from graders.review.checking import check, remarks_on
 from graders.review.questions import Question, Summary, open_questions, summary_of
-from graders.spec.catalog import find_spec
+from graders.spec.catalog import find_spec, upgraded
 from graders.spec.model import Spec
 from graders.text import counted, printable
 
@@ -298,7 +298,7 @@ class Review:
     def _load_spec(self, course: Course) -> Spec:
         here = course.spec if Path(course.spec).is_file() else course.assignment
         spec = load_spec(find_spec(self._spec_location or here))
-        if course.spec_text != digest(read_text(spec.path)):
+        if digest(read_text(spec.path)) not in (course.spec_text, upgraded(course.spec_text)):
             raise UsageError(
                 f"{spec.path} has changed since these results were made. "
                 "Run the same `grade class` command again first: decisions are kept."

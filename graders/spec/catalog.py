@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+import yaml
+
 from graders.errors import UsageError, suggest
-from graders.files import working_folder
+from graders.files import read_text, working_folder
 from graders.spec.load import SPEC_NAME
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -16,6 +18,12 @@ def _specs_in(folder: Path) -> dict[str, Path]:
         return {path.parent.name: path for path in sorted(folder.glob(f"*/{SPEC_NAME}"))}
     except OSError:
         return {}
+
+
+def upgraded(fingerprint: str) -> str:
+    """The fingerprint of today's text, if this is that of a bundled spec in an earlier release."""
+    upgrades: dict[str, str] = yaml.load(read_text(BUNDLED / "upgrades.yaml"), yaml.BaseLoader)
+    return upgrades.get(fingerprint, fingerprint)
 
 
 def course_folder(outside: Path | None = None) -> Path | None:
