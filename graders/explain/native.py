@@ -117,7 +117,7 @@ class _Inquiry:
             if not any(native_output.find_spot(self._finding, each) for each in poisoned):
                 cause = self._unset_variable()
         if cause:
-            return self._told(cause, [*self._warnings(spot.trace), needless, printing.place])
+            return self._told(cause, [*self._warnings(spot.trace), printing.place])
         idle = self._idle_loop(spot.trace)
         more = [needless, native_input.unread_input(lab, spot.trace), idle]
         related = [

@@ -22,6 +22,8 @@ class _Lack(NamedTuple):
     source: str = ""
     # The protection that is its cause, if one is.
     protection: str = ""
+    # Whether it is lacking only in portable mode.
+    is_portable_only: bool = False
 
 
 _LACKS = (
@@ -51,6 +53,13 @@ _LACKS = (
         r"(?m)^(?:(?!//|#|\*\s).)*\b(?:sem_open|shm_open|shmget|semget|msgget|mq_open|tmpfile)\(",
         "files",
     ),
+    _Lack(
+        "controls its terminal, and on Windows or with --portable it is given none",
+        r"Inappropriate ioctl|not supported by device|handle is invalid|setupterm|returned ERR"
+        r"|(?:No module named '|import of )(?:termios|tty|fcntl|_?curses)\b",
+        r"termios|\btty\b|fcntl|curses|get_terminal_size",
+        is_portable_only=True,
+    ),
     _Lack("looks up its user, who has no account here", r"getpwuid\(\): uid not found", "pwd"),
 )
 
@@ -61,6 +70,8 @@ def refuse_if_ours(program: Program, ending: Ending | None, printed: str = "") -
         refuse_newer_library(ending.errors, ending.message)
     said = "\n".join([printed, *ending.errors, ending.message]) if ending else printed
     for lack in _LACKS:
+        if lack.is_portable_only and program.launcher.runs_commands:
+            continue
         if not (re.search(lack.symptom, said) and program.mentions(lack.source)):
             continue
         if not lack.protection or program.protections()[lack.protection]:

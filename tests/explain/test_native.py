@@ -183,6 +183,15 @@ def test_a_loop_that_never_runs_is_told_of_once(c):
     assert said.count("never runs") == 1
 
 
+@slow
+def test_a_read_past_the_end_that_causes_a_bad_index_is_told_of_once(c):
+    body = (
+        'char s[4], c = 0;\nint n = 0;\nwhile (n < 4) {\nscanf("%c", &c);\ns[n++] = c;\n}\n'
+        "s[n] = 0;\nfor (int i = 0; i < 4; i++)\nputchar(s[i]);"
+    )
+    assert told(c(body, piped("ab", "ab"))).count("has ended") == 1
+
+
 def test_a_warning_that_has_no_part_in_the_failure_is_left_out(c):
     body = 'int n, unused;\nscanf("%d", &n);\nunused += n;\nif (n > 5)\nif (n = 6) n++;\n'
     said = told(c(f'{body}malloc(unused & 7);\nprintf("%d", n);'))

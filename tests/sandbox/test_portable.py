@@ -34,6 +34,8 @@ launcher.close()
 print(json.dumps([spelled(verdict_of(score(spec, each))) for each in runs]))
 """
 BATCH = 8
+# It reads keys through termios, so with no terminal it gets no grade, and no penalty.
+NEEDS_A_TERMINAL = {"python_line_editor": "ungraded"}
 
 
 def batches():
@@ -62,7 +64,10 @@ def test_same_verdicts(tmp_path, name, samples):
     )
     assert done.returncode == 0, done.stderr
     got = dict(zip((s.path.name for s in samples), json.loads(done.stdout), strict=True))
-    assert got == {sample.path.name: spelled(sample.verdict) for sample in samples}
+    assert got == {
+        sample.path.name: NEEDS_A_TERMINAL.get(sample.path.name) or spelled(sample.verdict)
+        for sample in samples
+    }
 
 
 @pytest.mark.parametrize("sample", ["J/misspelt_win", "C/index_error_in_helper"])
@@ -80,3 +85,15 @@ def test_says_that_nothing_is_protected_and_refuses_other_languages():
     done = run_grade(SAMPLES / "numguess/clean/bash", "--portable")
     assert done.returncode == 3
     assert "Only Python" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "score"),
+    [("termios.tcgetattr(0)", None), ("os.get_terminal_size()", None), ("1 / 0", 0)],
+)
+def test_a_program_that_needs_a_terminal_is_not_charged_for_its_lack(tmp_path, line, score):
+    (tmp_path / "spec.yaml").write_text("format: 1\ncases: {a: {transcript: Hi}}", "utf-8")
+    (tmp_path / "a.py").write_text(f"import os, termios\n{line}\nprint('Hi')", "utf-8")
+    done = run_grade("a.py", "--spec", "spec.yaml", "--portable", "--format", "json", cwd=tmp_path)
+    report = json.loads(done.stdout)
+    assert (report["score"], "its terminal" in done.stdout) == (score, score is None)
