@@ -152,6 +152,28 @@ def _word(kind: str) -> str:
     return {"str": "string", "dict": "dictionary"}.get(kind, kind)
 
 
+def _a(kind: str) -> str:
+    """A value of this type, as a sentence names it."""
+    if kind == "NoneType":
+        return "None"
+    return f"{'an' if kind[0] in 'aeiouAEIOU' else 'a'} {_word(kind)}"
+
+
+def _mixed_join(_crash: Crash, found: re.Match[str]) -> str:
+    lead = f"`+` joins two lists or two tuples, but here it has {_a(found[1])} and {_a(found[2])}."
+    return f"{lead} A single item must first be put in a list or a tuple of its own."
+
+
+def _range_of_items(crash: Crash, found: re.Match[str]) -> str:
+    ranges = [each for each in crash.nodes if called(each) == "range"]
+    if not (len(ranges) == 1 and isinstance(crash.statement, ast.For)):
+        return ""
+    return (
+        f"`range` takes whole numbers, and here it gets {_a(found[1])}. A loop over the items "
+        "needs no `range`."
+    )
+
+
 def _not_iterable(crash: Crash, found: re.Match[str]) -> str:
     statement = crash.statement
     if isinstance(statement, ast.For) and found[1] == "int":
@@ -225,8 +247,7 @@ _ADVICE: tuple[tuple[str, str, str | Callable[[Crash, re.Match[str]], str]], ...
     (
         "TypeError",
         r'concatenate (list|tuple) \(not "(\w+)"',
-        r"`+` joins two lists or two tuples, but here it has a \1 and a \2. A single item must "
-        "first be put in a list or a tuple of its own.",
+        _mixed_join,
     ),
     (
         "TypeError",
@@ -241,8 +262,11 @@ _ADVICE: tuple[tuple[str, str, str | Callable[[Crash, re.Match[str]], str]], ...
     (
         "TypeError",
         r"^(list|tuple) indices must be integers or slices, not (\w+)",
-        r"What is between the square brackets is a \2, where a position is needed.",
+        lambda _, found: (
+            f"What is between the square brackets is {_a(found[2])}, where a position is needed."
+        ),
     ),
+    ("TypeError", r"^'(list|tuple|str)' object cannot be interpreted as an int", _range_of_items),
     (
         "TypeError",
         r"^([\w.]+)\(\) (missing \d+ required|takes \d+ positional)",

@@ -4,7 +4,15 @@ import ast
 import sys
 from difflib import get_close_matches
 
-from graders.explain.source import Function, Source, assignments, parameters, variable, within
+from graders.explain.source import (
+    Function,
+    Source,
+    assignments,
+    parameters,
+    variable,
+    within,
+)
+from graders.explain.unused import unused_parameters
 from graders.text import listed
 
 _PYTHON_2 = {
@@ -29,17 +37,22 @@ def of_an_unknown_name(source: Source, statement: ast.stmt, name: str) -> str:
     scope = source.scope_of(statement)
     if advice := _of_a_known_name(source, statement, name) or _of_scope(source, scope, name):
         return advice
+    is_called = any(variable(each.func) == name for each in within(statement, ast.Call))
     lead = f"Nothing in {source.file} gives `{name}` a value."
+    if is_called:
+        lead = f"{source.file} defines no function named `{name}`."
     if any(
         each.name in ("*", name) or each.asname == name for each in within(source.tree, ast.alias)
     ):
         return ""
-    if near := nearest_name(source, scope, name):
+    near, unused = nearest_name(source, scope, name), [] if is_called else unused_parameters(scope)
+    # A parameter that is left over is better evidence than a likeness in spelling.
+    if unused and near not in unused:
+        also = f", or `{near}`" if near else ""
+        return f"{lead} The parameter `{unused[0]}` is never used: check if you meant that{also}."
+    if near:
         return f"{lead} The nearest name is `{near}`."
-    used = {node.id for node in within(scope, ast.Name)}
-    if unused := [each for each in parameters(scope) if each not in {*used, "self"}]:
-        return f"{lead} The parameter `{unused[0]}` is never used: check whether you meant it."
-    return f"{lead} Give it one first, or use the name that you meant."
+    return f"{lead} {'Write it' if is_called else 'Give it one first'}, or use the name you meant."
 
 
 def nearest_name(source: Source, scope: Function | ast.Module, name: str) -> str:
@@ -48,7 +61,7 @@ def nearest_name(source: Source, scope: Function | ast.Module, name: str) -> str
         return meant
     own = [*parameters(scope), *(e.id for s in (scope, source.tree) for e in assignments(s))]
     own += [each.name for each in source.tree.body if isinstance(each, Function | ast.ClassDef)]
-    known = {each.lower(): each for each in (*_EVERYDAY, *own)}
+    known = {each.lower(): each for each in (*_EVERYDAY, *own) if each != name}
     near = get_close_matches(name.lower(), known, n=1, cutoff=0.75)
     return known[near[0]] if near else ""
 
@@ -95,8 +108,8 @@ def _of_scope(source: Source, scope: Function | ast.Module, name: str) -> str:
         return _set_only_on(source, source.tree, name)
     for each in defined:
         if isinstance(each, Function) and each is not scope and _is_local(each, name):
-            unused = set(parameters(scope)) - {node.id for node in within(scope, ast.Name)}
-            more = f" The parameter `{min(unused)}` is never used here." if unused else ""
+            unused = unused_parameters(scope)
+            more = f" The parameter `{unused[0]}` is never used here." if unused else ""
             return f"`{name}` is a variable of {each.name}(), and exists only in there.{more}"
     return ""
 
@@ -119,7 +132,9 @@ def of_an_unset_variable(source: Source, statement: ast.stmt, name: str) -> str:
     return _set_only_on(source, scope, name, statement)
 
 
-def _set_only_on(source: Source, scope: ast.AST, name: str, user: ast.stmt | None = None) -> str:
+def _set_only_on(
+    source: Source, scope: Function | ast.Module, name: str, user: ast.stmt | None = None
+) -> str:
     setters = [each for each in assignments(scope) if each.id == name]
     firsts = [
         each
@@ -128,6 +143,12 @@ def _set_only_on(source: Source, scope: ast.AST, name: str, user: ast.stmt | Non
         and source.statement_at(each.lineno) is not user
     ]
     if not firsts:
-        return f"`{name}` is changed before it has a value. Give it a starting value first."
+        lead = f"`{name}` is changed before it has a value."
+        if near := nearest_name(source, scope, name):
+            return f"{lead} Check if you meant `{near}`. If not, give it a starting value first."
+        return f"{lead} Give it a starting value first."
+    loop = source.statement_at(firsts[0].lineno)
+    if len(firsts) == 1 and isinstance(loop, ast.For):
+        return f"`{name}` gets a value only from the items of the loop on {source.position(loop)}."
     lines = listed(list(dict.fromkeys(map(source.position, firsts)))[:4])
     return f"`{name}` gets a value only on {lines}, and this run had not been there."

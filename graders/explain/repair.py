@@ -203,7 +203,7 @@ def _edits(scene: Scene) -> Iterator[tuple[Source, Edit]]:
             edits += [e for each in statements for e in editor.of_spelling(each, unknown[1])]
         if finding.kind != kinds.WORDING:
             edits += [edit for each in statements for edit in editor.of_statement(each)]
-            edits += [e for s in _after_loops(source, statements) for e in editor.of_indentation(s)]
+            edits += [e for s in _passed_by(source, statements) for e in editor.of_indentation(s)]
             scopes = dict.fromkeys(map(source.scope_of, statements))
             edits += [e for s in scopes if isinstance(s, Function) for e in editor.of_parameters(s)]
         found += [(source, edit) for edit in edits]
@@ -215,12 +215,12 @@ def _edits(scene: Scene) -> Iterator[tuple[Source, Edit]]:
             yield source, edit
 
 
-def _after_loops(source: Source, statements: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
-    """What a crash or a hang kept from running may belong inside the block before it."""
+def _passed_by(source: Source, statements: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
+    """What did not run may belong inside the block before it, or after the block that it ends."""
     for each in statements:
-        following = source.neighbours(each)[1]
-        if isinstance(each, Loop | ast.If) and following and following not in statements:
-            yield following
+        if isinstance(each, Loop | ast.If):
+            nearby = source.neighbours(each)[1], (each.orelse or each.body)[-1]
+            yield from (other for other in nearby if other and other not in statements)
 
 
 def _priority(scene: Scene, source: Source, edit: Edit) -> tuple[bool, bool, int]:

@@ -1,7 +1,7 @@
 """A call that gave the wrong thing: the `return` that ran, or that none did."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from graders.explain.scene import Scene, sentences
 from graders.explain.slips import none_giver, origin_of_none, slips
@@ -18,11 +18,13 @@ from graders.explain.source import (
     within,
 )
 from graders.explain.trace import Event, EventKind
-from graders.explain.values import how_it_differs
+from graders.explain.unused import unused_in
+from graders.explain.values import how_it_differs, is_flattened, is_sorted_by_first_values
 from graders.results import Finding, Place
 from graders.text import squashed
 
 _MUTABLE = ("list", "dict", "set")
+_ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
 
 def of_a_return(scene: Scene) -> Finding:
@@ -94,7 +96,47 @@ def _of_a_statement(scene: Scene, source: Source, statement: ast.Return, event: 
         hint = f"{quoted(statement.value or statement)} is not called: that takes `()`."
     hint = hint or _first_pass_only(source, statement) or _of_the_value(scene, statement, event)
     place = source.place(statement, sentences(note, _condition(source, statement, event)))
-    return scene.told(place, hint, [origin, *slips(scene, event)])
+    return scene.told(place, hint, [origin, *_suspects(scene, source, statement, event)])
+
+
+def _suspects(scene: Scene, source: Source, last: ast.stmt, event: Event) -> Iterator[Place | None]:
+    """The other lines of the call that may be why its result is wrong."""
+    expected, actual = scene.finding.expected, scene.finding.actual
+    ran = source.statements_at(sorted(event.visits))
+    if is_sorted_by_first_values(expected, actual):
+        yield from _tuple_comparisons(source, ran, event)
+    if is_flattened(expected, actual):
+        yield from _tuples_spread(source, ran, event)
+    yield from slips(scene, event)
+    if isinstance(function := source.scope_of(last), Function):
+        yield from unused_in(source, function)
+
+
+def _tuple_comparisons(
+    source: Source, ran: Sequence[ast.stmt], event: Event
+) -> Iterator[Place | None]:
+    for statement in ran:
+        for node in own_nodes(statement):
+            if isinstance(node, ast.Compare) and isinstance(node.ops[0], _ORDERINGS):
+                is_whole = all(_is_a_tuple(e, event) for e in (node.left, *node.comparators))
+            else:
+                has_key = any(each.arg == "key" for each in within(node, ast.keyword))
+                is_whole = called(node) in ("sort", "sorted", "max", "min") and not has_key
+            if is_whole:
+                note = f"{quoted(node)} compares whole tuples, so their first values decide."
+                yield source.place(statement, note)
+
+
+def _tuples_spread(source: Source, ran: Sequence[ast.stmt], event: Event) -> Iterator[Place | None]:
+    for each in ran:
+        if isinstance(each, ast.AugAssign) and _is_a_tuple(each.value, event):
+            note = f"`+=` adds each value in {quoted(each.value)} on its own, not the tuple itself."
+            yield source.place(each, note)
+
+
+def _is_a_tuple(node: ast.expr, event: Event) -> bool:
+    held = event.variables.get(variable(node))
+    return held is not None and held.type == "tuple"
 
 
 def _condition(source: Source, statement: ast.Return, event: Event) -> str:
@@ -165,7 +207,7 @@ def _of_no_return(scene: Scene, source: Source, event: Event) -> Finding:
         before = source.neighbours(last)[0]
         last = before if isinstance(before, ast.For | ast.While) else last
     values = values_in(own_nodes(last), event.variables)
-    related = list(slips(scene, event))
+    related = list(_suspects(scene, source, last, event))
     if isinstance(last, ast.For | ast.While):
         # A slip on the loop's own line may have given these values already.
         is_told = any(each and each.line == last.lineno and values in each.note for each in related)

@@ -19,7 +19,7 @@ from graders.explain.source import (
     variable,
     within,
 )
-from graders.explain.trace import Event
+from graders.explain.trace import Event, Value
 from graders.results import Place
 
 _GIVE_A_NEW_VALUE = frozenset(
@@ -27,15 +27,21 @@ _GIVE_A_NEW_VALUE = frozenset(
     | {"capitalize", "split", "list", "tuple", "str"}
 )
 _SHORTEN = ("remove", "pop")
+_EMPTY = ("[]", "()")
 
 
 def slips(scene: Scene, event: Event | None = None) -> Iterator[Place | None]:
     """Those in the call that `event` ended, then those on any line that ran."""
     if event and event.visits:
         source = scene.sources[event.at.file]
-        for loop in source.statements_at(sorted(event.visits)):
-            if isinstance(loop, Loop):
-                yield _idle(source, loop, event) or _undermined(source, loop, event.visits)
+        for statement in source.statements_at(sorted(event.visits)):
+            yield _never_equal(source, statement, event) or _half_a_swap(source, statement)
+            if isinstance(statement, ast.For):
+                yield _undermined(source, statement, event.visits)
+                yield _item_as_position(source, statement, event)
+                yield _last_item(source, statement, event)
+            if isinstance(statement, Loop):
+                yield _idle(source, statement, event)
     for file, lines in scene.ran.items():
         source = scene.sources[file]
         for statement in source.statements_at(lines):
@@ -49,16 +55,70 @@ def _idle(source: Source, loop: Loop, event: Event) -> Place | None:
     has_failed = event.value is None and event.at.line == loop.lineno
     if has_failed or loop.lineno in body or any(line in event.visits for line in body):
         return None
-    # Only arguments that are still as they were can be said to be what the loop saw.
-    kept = {name: v for name, v in event.arguments.items() if event.variables.get(name) == v}
-    values = values_in(own_nodes(loop), kept)
+    values = values_in(own_nodes(loop), _kept_arguments(event))
     return source.place(loop, f"The body of this loop never ran{values and f', with {values}'}.")
 
 
-def _undermined(source: Source, loop: Loop, visits: Mapping[int, int]) -> Place | None:
-    """A line that shortened the list that a `for` loop then went on through."""
-    if not isinstance(loop, ast.For):
+def _kept_arguments(event: Event) -> dict[str, Value]:
+    """Only arguments that are still as they were can be said to be what an earlier line saw."""
+    return {name: v for name, v in event.arguments.items() if event.variables.get(name) == v}
+
+
+def _never_equal(source: Source, statement: ast.stmt, event: Event) -> Place | None:
+    """A test for an empty list that meets an empty tuple, or the other way round."""
+    tests = [each for each in own_nodes(statement) if isinstance(each, ast.Compare)]
+    for name, value in _kept_arguments(event).items():
+        spelt = {f"{name} {sign} {empty}": empty for sign in ("==", "!=") for empty in _EMPTY}
+        tried = {spelt.get(ast.unparse(each), "") for each in tests} - {""}
+        elsewhere = (ast.unparse(each) for each in within(source.scope_of(statement), ast.Compare))
+        is_covered = any(spelt.get(each) == value.text for each in elsewhere)
+        if tried and value.text in _EMPTY and not is_covered:
+            note = f"`{name}` is `{value.text}` here, which is not equal to `{tried.pop()}`."
+            return source.place(statement, f"{note} `len({name}) == 0` is true of both.")
+    return None
+
+
+def _half_a_swap(source: Source, statement: ast.stmt) -> Place | None:
+    following = source.neighbours(statement)[1]
+    if not (isinstance(statement, ast.Assign) and isinstance(following, ast.Assign)):
         return None
+    first, second = (
+        (ast.unparse(each.targets[0]), ast.unparse(each.value)) for each in (statement, following)
+    )
+    if first != second[::-1]:
+        return None
+    note = f"This overwrites `{first[0]}` before the next line reads it, so nothing is swapped."
+    return source.place(statement, note)
+
+
+def _item_as_position(source: Source, loop: ast.For, event: Event) -> Place | None:
+    item, items = variable(loop.target), variable(loop.iter)
+    uses = (each for each in within(loop, ast.Subscript) if isinstance(each.slice, ast.Name))
+    is_misused = any((variable(e.value), variable(e.slice)) == (items, item) for e in uses)
+    held = event.variables.get(items)
+    if not (item and is_misused and held and held.type in ("list", "tuple", "str")):
+        return None
+    note = f"This gives `{item}` each item of `{items}`, but `{items}[{item}]` takes it for a"
+    return source.place(loop, f"{note} position.")
+
+
+def _last_item(source: Source, loop: ast.For, event: Event) -> Place | None:
+    """The variable of a loop over items, read after the loop has run to its end."""
+    name, following = variable(loop.target), source.neighbours(loop)[1]
+    leaves = any(isinstance(each, ast.Break | ast.Return) for each in ast.walk(loop))
+    is_set_once = sum(each.id == name for each in assignments(loop)) == 1
+    if leaves or not (is_set_once and following and variable(loop.iter)):
+        return None
+    nodes = [each for each in own_nodes(following) if variable(each) == name]
+    is_read = nodes and all(isinstance(getattr(each, "ctx", None), ast.Load) for each in nodes)
+    if not (is_read and {loop.body[0].lineno, following.lineno} <= event.visits.keys()):
+        return None
+    note = f"The loop on {source.position(loop)} has ended, so `{name}` is just its last item here."
+    return source.place(following, note)
+
+
+def _undermined(source: Source, loop: ast.For, visits: Mapping[int, int]) -> Place | None:
+    """A line that shortened the list that a `for` loop then went on through."""
     order = list(visits)
     for statement in source.statements_at(
         order[: order.index(loop.lineno)] if loop.lineno in visits else ()
@@ -72,9 +132,21 @@ def _undermined(source: Source, loop: Loop, visits: Mapping[int, int]) -> Place 
         heading = ast.unparse(loop.iter)
         if heading in (name, f"enumerate({name})"):
             return source.place(statement, f"{lead} goes through it, so the loop skips items.")
-        if heading.startswith("range(") and f"len({name})" in heading and ", -1)" not in heading:
+        if called(loop.iter) == "range" and _counts_up_to_length(source, loop, name):
             return source.place(statement, f"{lead} still counts up to its old length.")
     return None
+
+
+def _counts_up_to_length(source: Source, loop: ast.For, name: str) -> bool:
+    """The length may have been put in a variable before the loop."""
+    heading, length = ast.unparse(loop.iter), f"len({name})"
+    copies = {
+        variable(each.targets[0])
+        for each in within(source.scope_of(loop), ast.Assign)
+        if ast.unparse(each.value) == length
+    }
+    is_copied = any(each.id in copies for each in within(loop.iter, ast.Name))
+    return (length in heading or is_copied) and ", -1)" not in heading
 
 
 def _shortened_by(statement: ast.stmt) -> str:

@@ -3,17 +3,18 @@
 import ast
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from graders.text import counted, listed
 
 _MOST_ITEMS_NAMED, _LONGEST_ITEM = 3, 30
+_UNREADABLE = object()
 
 
 def how_it_differs(expected: str | None, actual: str | None) -> str:
     """Both are as a finding has them. It is "" for what cannot be read back, or says nothing."""
-    try:
-        wanted, got = (ast.literal_eval(text or "") for text in (expected, actual))
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+    wanted, got = _read(expected), _read(actual)
+    if wanted is _UNREADABLE:
         return ""
     if isinstance(got, str) and not isinstance(wanted, str) and got == str(wanted):
         return f"It is the text {got!r}, not the value {got}."
@@ -24,6 +25,37 @@ def how_it_differs(expected: str | None, actual: str | None) -> str:
     if isinstance(wanted, int) and isinstance(got, float) and wanted == got:
         return "The number is right, but it is a float. `/` always gives one, and `//` does not."
     return ""
+
+
+def is_sorted_by_first_values(expected: str | None, actual: str | None) -> bool:
+    """Whether the right tuples are in Python's own order, either way up, and should not be."""
+    wanted, got = _tuples_in(expected), _tuples_in(actual)
+    try:
+        orders = sorted(wanted), sorted(wanted, reverse=True)
+    except TypeError:
+        return False
+    return got in orders and wanted not in orders
+
+
+def is_flattened(expected: str | None, actual: str | None) -> bool:
+    """Whether it has loose values where tuples are expected."""
+    got = _read(actual)
+    has_items = isinstance(got, list | tuple) and bool(got)
+    return bool(_tuples_in(expected)) and has_items and not _tuples_in(actual)
+
+
+def _tuples_in(text: str | None) -> list[tuple[Any, ...]]:
+    """The items of a sequence that holds nothing but tuples."""
+    items = _read(text)
+    is_fit = isinstance(items, list | tuple) and all(isinstance(each, tuple) for each in items)
+    return list(items) if is_fit else []
+
+
+def _read(text: str | None) -> Any:
+    try:
+        return ast.literal_eval(text or "")
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return _UNREADABLE
 
 
 def shared_start(first: str, second: str) -> int:

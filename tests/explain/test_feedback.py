@@ -129,6 +129,42 @@ REPORTS = {
         "asks for position 2, but `xs` has 2 items",
         "by hand",
     ),
+    "a left-over parameter before a name that looks alike": (
+        call("count('a', 'ab')", 1),
+        "def count(sign, text):\n    signs = 0\n    for c in text:\n        signs += c == sgins\n"
+        "    return signs",
+        4,
+        "The parameter `sign` is never used: check if you meant that, or `signs`.",
+        "nearest",
+    ),
+    "a misspelt variable that is added to": (
+        call("total([1])", 1),
+        "def total(xs):\n    amount = 0\n    amuont += xs[0]\n    return amount",
+        3,
+        "Check if you meant `amount`.",
+        "never used",
+    ),
+    "a function that is not there": (
+        call("f(1)", 1),
+        "def f(n):\n    return tidy_up(3)",
+        2,
+        "defines no function named `tidy_up`",
+        "parameter",
+    ),
+    "a range of a list": (
+        call("f([1])", 1),
+        "def f(xs):\n    for x in range(xs):\n        return x",
+        2,
+        "here it gets a list. A loop over the items needs no `range`.",
+        "float",
+    ),
+    "a list and a number": (
+        call("f(1)", "[1]"),
+        "def f(n):\n    return [] + n",
+        2,
+        "a list and an int",
+        "a int",
+    ),
     "a stub": (call("half(2)", 1), "def half(n):\n    pass", 1, "no body yet", "exactly that name"),
     "a wrong name and a wrong value": (
         call("triple(2)", 6),
@@ -169,6 +205,101 @@ def test_a_report_names_the_line_and_only_what_it_saw(custom, name):
     assert report.findings[0].place.line == line
     assert said in told(report)
     assert unsaid not in told(report)
+
+
+BY_SECOND = call("f([(1, 9), (2, 7), (3, 8)])", "[(2, 7), (3, 8), (1, 9)]")
+# The spec, the body of `f(xs)` with its lines apart by `|`, and a line with what is said of it.
+SUSPECTS = {
+    "a parameter": (call("f([1])", 1), "return 0", 1, "The parameter `xs` is never used."),
+    "a helper": (call("f([1])", 1), "def g():| return xs|return 0", 2, "never called"),
+    "lost work": (
+        call("f([1, 2])", 2),
+        "best = 0|for x in xs:| top = x|return best",
+        4,
+        "`top` is worked out here, but never used.",
+    ),
+    "the same item each time": (
+        call("f([1, 2])", 3),
+        "t = 0|for x in xs:| t += xs[0]|return t",
+        3,
+        "never uses `x`. Each pass looks at `xs[0]`.",
+    ),
+    "an item for a position": (
+        call("f([5, 6])", 5),
+        "for i in xs:| if xs[i]:|  return i",
+        2,
+        "takes it for a position",
+    ),
+    "a loop's last item": (
+        call("f([2, 1])", "[2]"),
+        "t = 0|for x in xs:| t = max(t, x)|ys = [x]|return ys if t else []",
+        5,
+        "`x` is just its last item",
+    ),
+    "half a swap": (
+        call("f([1, 2])", "[2, 1]"),
+        "xs[0] = xs[1]|xs[1] = xs[0]|return xs",
+        2,
+        "nothing is swapped",
+    ),
+    "the wrong sort of nothing": (
+        call("f([])", 0),
+        "if xs == ():| return 0|return xs[0]",
+        2,
+        "`xs` is `[]` here, which is not equal to `()`.",
+    ),
+    "a length that was put by": (
+        call("f([1, 1, 2])", "[2]"),
+        "n = len(xs)|for i in range(n):| if xs[i] == 1:|  del xs[i]|return xs",
+        5,
+        "still counts up to its old length",
+    ),
+    "whole tuples": (BY_SECOND, "xs.sort()|return xs", 2, "compares whole tuples"),
+    "a tuple that is spread out": (
+        BY_SECOND,
+        "ys = []|for x in xs:| ys += x|return ys",
+        4,
+        "adds each value in `x` on its own",
+    ),
+}
+# Wrong, but with nothing in them that deserves a remark.
+UNSUSPICIOUS = {
+    "a count": (call("f([7])", 2), "n = 0|for x in xs:| n += 1|return n"),
+    "a dictionary's keys": (call("'f({1: 2})'", 3), "for k in xs:| n = xs[k]|return n"),
+    "both sorts of nothing": (call("f([])", 0), "if xs == () or xs == []:| return 1"),
+    "a row that is changed in place": (
+        call("f([[1]])", "[[2]]"),
+        "for i in range(1):| row = xs[i]| row.append(0)|return xs",
+    ),
+    "a search that stops": (call("f([1, 2])", 2), "for x in xs:| break|y = x|return y"),
+    "a key": (BY_SECOND, "xs.sort(key=lambda x: x[0])|return xs"),
+}
+
+
+def function_of(body):
+    return "def f(xs):\n " + body.replace("|", "\n ")
+
+
+@pytest.mark.parametrize("name", SUSPECTS)
+def test_a_line_that_is_hardly_ever_meant_is_shown_beside_the_failure(custom, name):
+    spec, body, line, said = SUSPECTS[name]
+    [finding] = custom(spec, function_of(body), repairs=False).findings
+    assert [e.line for e in (finding.place, *finding.related) if said in e.note] == [line]
+
+
+@pytest.mark.parametrize("name", UNSUSPICIOUS)
+def test_an_ordinary_line_is_not(custom, name):
+    spec, body = UNSUSPICIOUS[name]
+    [finding] = custom(spec, function_of(body), repairs=False).findings
+    assert finding.place.note.startswith("This `return` ran")
+    assert finding.related == ()
+
+
+def test_a_return_that_is_indented_into_one_branch_is_found(custom):
+    spec = "cases:\n  f:\n    table:\n      f([]): 0\n      f([4]): 4\n      f([5]): 5"
+    body = "if not xs:| n = 0|else:| n = xs[0]| return n"
+    [finding] = custom(spec, function_of(body), repairs=True).findings
+    assert (finding.place.line, finding.repair.kind) == (6, "indentation")
 
 
 def test_one_edit_that_fixes_every_case_is_shown_to_staff_and_its_line_to_students(custom):
