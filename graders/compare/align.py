@@ -85,7 +85,8 @@ def _cheapest(
                 if want == got:
                     moves.append((0.0, 1, 1))
                 elif at_prompt or bool(want.strip()) == bool(got.strip()):
-                    moves.append((1.9 - 1.6 * similarity(ours[i - 1], theirs[j - 1]), 1, 1))
+                    cost = _cost_of_pairing(ours[i - 1], theirs[j - 1], len(right) - j)
+                    moves.append((cost, 1, 1))
                 for wanted, said in forms:
                     pieces = _joins(said[:j], wanted, i - 1, at_prompt)
                     moves += [(_REBROKEN, 1, n) for n in pieces]
@@ -98,6 +99,16 @@ def _cheapest(
         pairs.append(Pair(left[i - a : i], right[j - b : j]))
         i, j = i - a, j - b
     return pairs[::-1]
+
+
+def _cost_of_pairing(expected: str, actual: str, lines_after: int) -> float:
+    """Among lines with nothing in common, the answer is likeliest the last one of the same sort.
+
+    What comes before it tends to be a prompt, or a value that was printed to see it.
+    """
+    if likeness := similarity(expected, actual):
+        return 1.9 - 1.6 * likeness
+    return 1.9 + 0.01 * (expected.isdigit() != actual.isdigit()) + 1e-6 * lines_after
 
 
 def _unspaced(lines: Sequence[str], indexes: range) -> list[str]:

@@ -150,7 +150,9 @@ def _how_numbers_differ(expected: str, actual: str) -> str:
     wanted, got = numbers(expected), numbers(actual)
     if "".join(expected.split()) == "".join(actual.split()):
         return "The spaces are in other places, which makes other numbers."
-    if len(wanted) == len(got) or not got or not _one_within_other(wanted, got):
+    if not got:
+        return "The line has no number, and should have one."
+    if len(wanted) == len(got) or not _one_within_other(wanted, got):
         return "A number in the line is wrong."
     if len(got) < len(wanted):
         return "A number is missing from the line."

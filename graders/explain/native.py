@@ -16,6 +16,7 @@ from graders.errors import CannotGradeError, UsageError
 from graders.explain import native_input, native_loops, native_output
 from graders.explain.native_input import Clue
 from graders.explain.native_runs import Laboratory, Warned, case_to_repeat, first_to_differ
+from graders.explain.native_spot import Spot, find_spot
 from graders.explain.native_stacks import with_stack
 from graders.results import Finding, Place
 from graders.run.instrumented import Build, calls_a_compiler, is_c_or_cpp
@@ -94,7 +95,7 @@ class _Inquiry:
 
     def _of_a_line(self) -> Finding:
         lab = self._lab
-        spots = (native_output.find_spot(self._finding, each) for each in self._zeroed.traces)
+        spots = (find_spot(self._finding, each) for each in self._zeroed.traces)
         spot = next(filter(None, spots), None)
         if spot is None or self._zeroed.passed:
             return self._of_a_line_that_varies()
@@ -114,7 +115,7 @@ class _Inquiry:
         is_suspect = spot.found.startswith("\0") or any(e.unset_variable for e in lab.warnings)
         if is_suspect and not cause:
             poisoned = lab.rerun(self._case, Build.POISONED).traces
-            if not any(native_output.find_spot(self._finding, each) for each in poisoned):
+            if not any(find_spot(self._finding, each) for each in poisoned):
                 cause = self._unset_variable()
         if cause:
             return self._told(cause, [*self._warnings(spot.trace), printing.place])
@@ -136,7 +137,12 @@ class _Inquiry:
 
     def _misreading(self, trace: Trace) -> Clue | None:
         lab = self._lab
-        return native_input.failed_scan(lab, trace) or native_input.stray_line_break(lab, trace)
+        return (
+            native_input.failed_scan(lab, trace)
+            or native_input.overflowing_scan(lab, trace)
+            or native_input.stray_line_break(lab, trace)
+            or native_input.comparison_stored(lab, trace)
+        )
 
     def _of_a_fault(self, fault: Fault, trace: Trace) -> Clue:
         lab, before = self._lab, trace.before(fault.event)
@@ -144,6 +150,7 @@ class _Inquiry:
             fault.place(lab.places), fault.hint, fault.related(lab.places), fault.trail(lab.places)
         )
         earlier = native_loops.reading_loop_at(lab, before, fault.event.frames[0])
+        earlier = native_input.comparison_stored(lab, before) or earlier
         if earlier := earlier or native_input.failed_scan(lab, before):
             return clue._replace(hint=earlier.hint, related=(earlier.place, *clue.related))
         for warning in lab.warnings:
@@ -166,6 +173,8 @@ class _Inquiry:
             if lab.reads_unset(self._case, warning):
                 name = warning.unset_variable
                 note = f"`{name}` gets here without ever having been given a value."
+                if any(each.declares(name) for each in lab.source.at(warning.frame)):
+                    note = f"`{name}` is declared here, and is used before it is given a value."
                 hint = f"Give `{name}` a value before it is used. It does not start at 0 by itself."
                 return Clue(lab.noted(warning.frame, note), hint)
         pair = first_to_differ(self._zeroed, lab.rerun(self._case, Build.POISONED))
@@ -238,7 +247,7 @@ def _of_unset_memory(lab: Laboratory, zeroed: Trace, poisoned: Trace) -> Clue | 
     return Clue(lab.noted(event.frames[0], note), "A local variable does not start at 0 by itself.")
 
 
-def _as_computed(finding: Finding, spot: native_output.Spot) -> Finding:
+def _as_computed(finding: Finding, spot: Spot) -> Finding:
     """A line that the program put together is not misworded, however little it differs."""
     if (
         finding.expected is None

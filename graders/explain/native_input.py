@@ -11,6 +11,8 @@ from graders.run.native_trace import Deed, Event, Trace
 from graders.text import printable, shorten
 
 _CONVERSION = re.compile(r"%(?!%)(\*?)\d*[hlLjzt]*(\[\^?\]?[^\]]*\]|[a-zA-Z])")
+# What a conversion fills, and its bits on the systems where programs are traced.
+_WHOLE_NUMBERS = {"%d": ("an `int`", 32), "%ld": ("a `long`", 64), "%lld": ("a `long long`", 64)}
 
 
 class Clue(NamedTuple):
@@ -100,17 +102,51 @@ def failed_scan(lab: Laboratory, trace: Trace, in_a_loop: bool = False) -> Clue 
 
 
 def scan_too_many(lab: Laboratory, trace: Trace) -> Place | None:
-    """A `scanf` that has worked, and runs again at the end. Often that does no harm."""
-    worked = set()
+    """A `scanf` at the end of the input, for a variable that an earlier one has filled.
+
+    Often that does no harm, so it is no more than a remark.
+    """
+    filled: set[str] = set()
     for scan in _scans(trace):
         frame = scan.event.frames[0]
+        targets = _targets(lab, scan)
         if scan.filled is None or scan.filled >= len(scan.conversions):
-            worked.add(frame)
-        elif frame in worked and not scan.rest.strip() and failed_scan(lab, trace):
+            filled |= targets
+        elif targets and targets <= filled and not scan.rest.strip() and failed_scan(lab, trace):
             note = "This `scanf` runs again after the input has ended, and keeps the old value."
             return lab.noted(frame, note)
         else:
             break
+    return None
+
+
+def _targets(lab: Laboratory, scan: _Scan) -> set[str]:
+    """The variables and arrays that it is to fill."""
+    codes = (each.code for each in lab.source.at(scan.event.frames[0]))
+    return {name for code in codes for name in re.findall(r",\s*&?\s*([A-Za-z_]\w*)", code)}
+
+
+def overflowing_scan(lab: Laboratory, trace: Trace) -> Clue | None:
+    """A number in the input that has more digits than its variable can hold."""
+    for scan in _scans(trace):
+        words = scan.taken.split()
+        pairs = zip(scan.conversions, words, strict=True)
+        for conversion, word in pairs if len(words) == len(scan.conversions) else ():
+            kind, bits = _WHOLE_NUMBERS.get(conversion[0], ("", 0))
+            if kind and re.fullmatch(r"[0-9]{1,999}", word) and int(word) >= 2 ** (bits - 1):
+                note = f"This `scanf` reads {quoted(word)}, which is too large for {kind}."
+                return Clue(lab.noted(scan.event.frames[0], note))
+    return None
+
+
+def comparison_stored(lab: Laboratory, trace: Trace) -> Clue | None:
+    """`c = getchar() != EOF`, which compares first and assigns after."""
+    for frame in dict.fromkeys(each.frames[0] for each in trace.of(Deed.READ) if each.frames):
+        for statement in lab.source.at(frame):
+            if found := re.search(r"(\w+)\s*=\s*(getchar\s*\(\s*\))\s*[!=]=", statement.code):
+                note = f"This compares first, so `{found[1]}` gets 0 or 1 and not the character."
+                hint = f"Put brackets round the assignment: `({found[1]} = getchar())`."
+                return Clue(lab.noted(frame, note), hint)
     return None
 
 
@@ -121,6 +157,8 @@ def _why_it_failed(lab: Laboratory, scan: _Scan) -> Clue:
             f"The input has ended when this `scanf` comes to its `{conversion[0]}`, "
             "so that variable is left as it was."
         )
+        if not (scan.event.number or scan.taken or scan.rest):
+            note = "The input is empty in this case, so this `scanf` leaves its variable as it was."
         return Clue(lab.noted(frame, note), "Compare what the program reads with the input.")
     word = scan.rest.split()[0]
     note = (
@@ -157,4 +195,7 @@ def unread_input(lab: Laboratory, trace: Trace) -> Place | None:
     if not (rest := trace.text(Deed.INPUT)[end.number :].decode(errors="replace").strip()):
         return None
     note = f"This is the program's last read. It never reads the rest of the input: {quoted(rest)}."
+    if (scans := list(_scans(trace))) and scans[-1].event.frames == reads[-1].frames:
+        is_a_word = scans[-1].format.strip() == "%s" and scans[-1].rest.startswith(" ")
+        note += " `%s` reads one word, and stops at a space." if is_a_word else ""
     return lab.noted(reads[-1].frames[0], note)

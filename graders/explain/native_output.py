@@ -1,44 +1,30 @@
 """From a wrong line of a C or C++ program's output to the statement that printed it."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
-from operator import eq
 from typing import NamedTuple
 
+from graders.explain.native_absent import left_in_a_stream, of_absent_text
 from graders.explain.native_input import Clue, quoted
+from graders.explain.native_prints import (
+    CONVERSION,
+    LITERAL,
+    arguments_of,
+    decider,
+    literals_in,
+    print_at,
+    printed_elsewhere,
+    unescaped,
+)
 from graders.explain.native_runs import Laboratory, may_have_run
 from graders.explain.native_source import Statement
-from graders.results import Finding, Place
-from graders.run.native_trace import Deed, Event, Trace
+from graders.explain.native_spot import TYPED, Spot
+from graders.results import Place
+from graders.run.native_trace import Deed
 
-_CONVERSION = re.compile(r"%[-+ #0]*\d*(?:\.\d+)?[hlLjzt]*[a-zA-Z]")
-_LITERAL = re.compile(r""""((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])+)'""")
-_ESCAPES = {"n": "\n", "t": "\t", "0": "\0"}
 _SPACES = {" ": "a space", "\t": "a tab", "\n": "a line break"}
 _CONSTANT = re.compile(r"(?<![-+*/%])=\s*(-?[\d.]+|' *')\s*(,|$)")
 _NUMBER = re.compile(r"-?\d+(?:\.(\d+))?")
-# Stands for the line break that a terminal shows when a line is typed.
-_TYPED = Event(Deed.INPUT, 0, b"\n", ())
-
-
-class Spot(NamedTuple):
-    """Where in a trace the output first departs from what was expected."""
-
-    trace: Trace
-    # The print that holds the wrong byte, and the byte's place in it. If the output stops short,
-    # it is the last print, if any, and the offset is its length.
-    event: Event | None
-    offset: int
-    # What should have come from there on: the rest of that line. None if no line was expected.
-    wanted: str | None
-    # What did come, and what both lines start with.
-    found: str
-    agreed: str
-
-    @property
-    def is_at_the_end(self) -> bool:
-        return self.event is None or self.offset >= len(self.event.text)
+_MOST_SETTERS = 3
 
 
 class _Value(NamedTuple):
@@ -51,101 +37,23 @@ class _Value(NamedTuple):
     offset: int
 
 
-def find_spot(finding: Finding, trace: Trace) -> Spot | None:
-    """None unless this run printed the same wrong line, after the same lines."""
-    bytes_ = [
-        (event, offset)
-        for event in _output(trace)
-        for offset in range(len(event.text) if event.number <= len(event.text) else 0)
-    ]
-    data = bytes(event.text[offset] for event, offset in bytes_)
-    lines = data.split(b"\n")
-    if (index := _line_index(finding, lines)) is None:
-        return None
-    start = sum(len(line) + 1 for line in lines[:index])
-    own = b"\n".join(lines[index : index + (finding.actual or "").count("\n") + 1])
-    expected = (finding.expected or "").encode()
-    column = sum(1 for _ in takewhile(bool, map(eq, own, expected)))
-    if expected[column:] == b"" and finding.expected:
-        column += len(own[column:]) - len(own[column:].lstrip()) if own[column:].strip() else 0
-    at = start + column
-    if at >= len(bytes_) and trace.first(Deed.FULL):
-        return None
-    event, offset = bytes_[at] if at < len(bytes_) else _end_of(bytes_)
-    wanted, found, agreed = (
-        each.decode(errors="backslashreplace")
-        for each in (expected[column:], own[column:], own[:column])
-    )
-    return Spot(trace, event, offset, None if finding.expected is None else wanted, found, agreed)
-
-
-def _output(trace: Trace) -> Iterator[Event]:
-    for event in trace.of(Deed.PRINT, Deed.INPUT):
-        if event.deed is Deed.PRINT:
-            yield event
-        elif trace.is_on_a_terminal:
-            yield _TYPED
-
-
-def _end_of(bytes_: Sequence[tuple[Event, int]]) -> tuple[Event | None, int]:
-    last = next((event for event, _ in reversed(bytes_) if event is not _TYPED), None)
-    return last, len(last.text) if last else 0
-
-
-def _line_index(finding: Finding, lines: Sequence[bytes]) -> int | None:
-    texts = [line.decode(errors="backslashreplace").rstrip() for line in lines]
-    rows = list(takewhile(lambda row: not row.differs, finding.dialogue))
-    before = [(row.actual or "").rstrip() for row in rows if not row.omitted]
-    own = [] if finding.actual is None else [e.rstrip() for e in finding.actual.split("\n")]
-    least = len(before) + sum(row.omitted for row in rows)
-    for index in range(least, len(texts) + 1):
-        if texts[index - len(before) : index + len(own)] == before + own:
-            return index
-    return None
-
-
-def _unescaped(text: str) -> str:
-    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), text)
-
-
-def _literals(statement: Statement) -> list[str]:
-    return [_unescaped(text or character) for text, character in _LITERAL.findall(statement.text)]
-
-
-def _arguments(statement: Statement) -> tuple[str, list[str]]:
-    """The name of the printing function, and what is passed to it."""
-    call = re.search(r"\b(printf|puts|putchar)\s*\(", statement.code)
-    if not call:
-        return "", []
-    arguments, depth, start = [], 0, call.end()
-    for at in range(call.end(), len(statement.code)):
-        sign = statement.code[at]
-        if not depth and sign in ",)":
-            arguments.append(" ".join(statement.text[start:at].split("\n")).strip())
-            start = at + 1
-            if sign == ")":
-                break
-        depth += (sign in "([") - (sign in ")]")
-    return call[1], arguments
-
-
 def _value_at(statement: Statement, spot: Spot) -> _Value | None:
     """The computed value in which the wrong byte lies, or which stops short of it."""
     assert spot.event
     text = spot.event.text.decode(errors="backslashreplace")
     at = len(spot.event.text[: spot.offset].decode(errors="backslashreplace"))
-    function, arguments = _arguments(statement)
+    function, arguments = arguments_of(statement)
     if not arguments:
         return None
-    if not (literal := _LITERAL.fullmatch(arguments[0])):
+    if not (literal := LITERAL.fullmatch(arguments[0])):
         if function == "puts" and text == "\n":  # It adds that in a write of its own.
             text, at = spot.agreed, len(spot.agreed)
         return _Value(arguments[0], "%s" if function != "putchar" else "%c", text, at)
     if function != "printf":
         return None
-    form = _unescaped(literal[1] or "")
-    conversions = _CONVERSION.findall(form.replace("%%", ""))
-    pieces = [re.escape(each.replace("%%", "%")) for each in _CONVERSION.split(form)]
+    form = unescaped(literal[1] or "")
+    conversions = CONVERSION.findall(form.replace("%%", ""))
+    pieces = [re.escape(each.replace("%%", "%")) for each in CONVERSION.split(form)]
     groups = [{"s": "(.*?)", "c": "(.+?)"}.get(e[-1], r"( *[-+]?[\w.+-]+?)") for e in conversions]
     pattern = "".join(a + b for a, b in zip(pieces, [*groups, ""], strict=False))
     if len(pieces) != len(arguments) or len(groups) > 12 or len(text) > 300:
@@ -159,6 +67,8 @@ def _value_at(statement: Statement, spot: Spot) -> _Value | None:
         if at == start and _lacks_a_space(spot):
             return None
         if start <= at < end or (at == end and goes_on):
+            if LITERAL.fullmatch(arguments[number]):  # As in `printf("%s", "Hello")`.
+                return None
             return _Value(arguments[number], conversion, found[number], at - start)
     return None
 
@@ -169,49 +79,30 @@ def _continues_a_number(spot: Spot) -> bool:
 
 def is_fixed_text(lab: Laboratory, spot: Spot) -> bool:
     """Whether the wrong text stands as it is in a print, so that no value can be at fault."""
-    statement = _statement(lab, spot)
+    statement = print_at(lab, spot)
     if statement is None or spot.is_at_the_end or _value_at(statement, spot):
         return False
     assert spot.event
-    if not any(spot.found[:1] in each for each in _literals(statement)):
+    if not any(spot.found[:1] in each for each in literals_in(statement)):
         return False
     if {spot.found[:1], (spot.wanted or "")[:1]} == {" ", "\t"}:
         return True
-    if len(_CONVERSION.sub("", "".join(_literals(statement))).strip()) > 1:
-        return not (any(statement.controls()) and _printed_elsewhere(lab, spot, statement))
+    if len(CONVERSION.sub("", "".join(literals_in(statement))).strip()) > 1:
+        return not (any(statement.controls()) and printed_elsewhere(lab, spot, statement))
     # Between values, a sign that is out of place may stand for a value that is lacking.
     return not any(statement.controls()) and not (spot.wanted or "").strip()[:1].isalnum()
 
 
-def _statement(lab: Laboratory, spot: Spot) -> Statement | None:
-    frames = spot.event.frames if spot.event else ()
-    return lab.source.printing_at(frames[0]) if frames else None
-
-
-def _printed_elsewhere(lab: Laboratory, spot: Spot, own: Statement | None) -> Statement | None:
-    """Another print whose fixed text is what was wanted here."""
-    assert own is None or spot.event
-    lead = spot.event.text[: spot.offset].decode(errors="replace") if own and spot.event else ""
-    wanted = f"{lead}{spot.wanted or ''}\n"
-    for each in lab.source.statements() if spot.wanted else ():
-        function, arguments = _arguments(each) if each is not own and not each.keyword else ("", [])
-        literal = function and _LITERAL.fullmatch(arguments[0])
-        text = _CONVERSION.split(_unescaped(literal[1] or literal[2] or ""))[0] if literal else ""
-        if text.strip() and len(text) > len(lead) and wanted.startswith(text.rstrip("\n")):
-            return each
-    return None
-
-
 def printing_clue(lab: Laboratory, spot: Spot) -> Clue | None:
     """The print, with what it printed, and the line that decided that."""
-    if spot.is_at_the_end or spot.event is _TYPED:
-        return _of_absent_text(lab, spot)
+    if spot.is_at_the_end or spot.event is TYPED:
+        return of_absent_text(lab, spot)
     assert spot.event
     if not spot.event.frames:
         return None
-    if not spot.found.strip() and (clue := _left_in_a_stream(lab, spot)):
+    if not spot.found.strip() and (clue := left_in_a_stream(lab, spot)):
         return clue
-    frame, statement = spot.event.frames[0], _statement(lab, spot)
+    frame, statement = spot.event.frames[0], print_at(lab, spot)
     if statement and not _is_early(spot) and (value := _value_at(statement, spot)):
         note, hint = _of_a_value(value, spot)
         related = () if hint else _origins(lab, spot, statement, value)
@@ -223,7 +114,7 @@ def printing_clue(lab: Laboratory, spot: Spot) -> Clue | None:
         return Clue(
             lab.noted(frame, note),
             _for_fixed_text(lab, spot, statement),
-            _decider(lab, statement) if spot.wanted is None else (),
+            decider(lab, statement) if spot.wanted is None else (),
         )
     return Clue(lab.noted(frame, note), related=_deciders(lab, spot, statement))
 
@@ -240,6 +131,8 @@ def _of_text(spot: Spot) -> str:
     found, wanted = (_SPACES.get(e[0]) or quoted(e[0]) for e in (spot.found, spot.wanted))
     if _is_early(spot):
         return f"This prints {text} where {wanted} should come first."
+    if spot.event.text.strip().decode(errors="replace") == spot.found.strip() and not spot.agreed:
+        return "This prints it."
     if len(spot.event.text) == 1 or spot.found[0].isspace() or spot.wanted[0].isspace():
         return f"This prints {found} where {wanted} is expected."
     return "This prints the part that differs."
@@ -247,7 +140,8 @@ def _of_text(spot: Spot) -> str:
 
 def _is_early(spot: Spot) -> bool:
     """Whether only white space is lacking before this print."""
-    return _lacks_a_space(spot) and not spot.offset
+    is_next = (spot.wanted or "").lstrip()[:1] in (spot.found[:1], "")
+    return _lacks_a_space(spot) and not spot.offset and is_next
 
 
 def _lacks_a_space(spot: Spot) -> bool:
@@ -255,20 +149,34 @@ def _lacks_a_space(spot: Spot) -> bool:
 
 
 def _for_fixed_text(lab: Laboratory, spot: Spot, statement: Statement) -> str:
-    assert spot.event
-    is_unwanted = spot.wanted is None or (not spot.offset and spot.found.endswith(spot.wanted))
-    if not is_unwanted:
+    if spot.found.startswith(("/n", "/t")):
+        return f"`{spot.found[:2]}` is just those two characters. Write `\\{spot.found[1]}`."
+    pieces = [piece.strip() for each in literals_in(statement) for piece in CONVERSION.split(each)]
+    text = next(filter(None, pieces), "")
+    cases = [case for case in lab.subject.spec.cases if not case.hidden]
+    is_expected = any(text in each for case in cases for each in case.check.expected_texts())
+    is_surplus = spot.wanted is None or (not spot.offset and spot.found.endswith(spot.wanted))
+    if not is_expected and _is_an_unwanted_prompt(spot, is_surplus):
+        return "Remove this prompt. All that the program prints is compared, prompts too."
+    if not is_surplus:
         return "Make this print's text match the expected line."
+    if is_expected or (spot.wanted is None and any(statement.controls())):
+        return ""
+    if spot.wanted is None:
+        return "No expected output has this text. Remove it."
+    return f"No expected output has the words {quoted(text)}. Take them out of this print."
+
+
+def _is_an_unwanted_prompt(spot: Spot, is_surplus: bool) -> bool:
+    """A print just before a read. If the expected line has words, it may only be misworded."""
+    assert spot.event
     later = spot.trace.events[len(spot.trace.before(spot.event).events) + 1 :]
     others = (each for each in later if each.frames != spot.event.frames)
     following = next((each for each in others if each.deed in (Deed.PRINT, Deed.READ)), None)
-    text = _CONVERSION.split(_literals(statement)[0])[0].strip()
-    cases = [case for case in lab.subject.spec.cases if not case.hidden]
-    if not text or any(text in each for case in cases for each in case.check.expected_texts()):
-        return ""
-    if following and following.deed is Deed.READ and not spot.trace.is_on_a_terminal:
-        return "Remove this prompt. All that the program prints is compared, prompts too."
-    return "" if any(statement.controls()) else "No expected output has this text. Remove it."
+    if not (following and following.deed is Deed.READ) or spot.trace.is_on_a_terminal:
+        return False
+    is_a_question = spot.event.text.rstrip().endswith((b":", b"?", b">")) and not spot.offset
+    return is_surplus or (is_a_question and not any(map(str.isalpha, spot.wanted or "")))
 
 
 def _of_a_value(value: _Value, spot: Spot) -> tuple[str, str]:
@@ -308,8 +216,9 @@ def _for_a_number(value: _Value, wanted: re.Match[str]) -> str:
         return f"`%.{decimals}f` prints {decimals} digits after the point."
     if own and not decimals:
         return f"`{value.conversion}` prints decimals, and a whole number is expected."
-    if not own and not decimals and wanted[0].startswith("0") and len(wanted[0]) > len(value.text):
-        return f"`%0{len(wanted[0])}d` fills a number up with zeros."
+    if not (own or decimals) and wanted[0][0] == "0" and len(wanted[0]) > len(value.text.strip()):
+        form = value.conversion.lstrip("%-+ #0123456789")
+        return f"`%0{len(wanted[0])}{form}` fills a number up with zeros."
     return ""
 
 
@@ -329,21 +238,11 @@ def _origins(
     setters = [each for each in computing if may_have_run(each, spot.trace)]
     if not setters and len(computing) == 1:
         note = f"This would give `{name}` a value, but it does not run in this case."
-        return (lab.noted(computing[0].frame, note), *_decider(lab, computing[0], "that line"))
-    if not 0 < len(setters) <= 2:
-        return _decider(lab, statement)
+        return (lab.noted(computing[0].frame, note), *decider(lab, computing[0], "that line"))
+    if not 0 < len(setters) <= _MOST_SETTERS:
+        return decider(lab, statement)
     places = tuple(lab.noted(each.frame, f"`{name}` gets its value here.") for each in setters)
-    return places if setters[1:] else places + _decider(lab, setters[0], "that line")
-
-
-def _decider(
-    lab: Laboratory, statement: Statement, what: str = "that print"
-) -> tuple[Place | None, ...]:
-    if not (control := next(statement.controls(), None)):
-        return ()
-    if control.is_loop:
-        return (lab.noted(control.frame, f"This loop decides how often {what} runs."),)
-    return (lab.noted(control.frame, f"This condition decides whether {what} runs."),)
+    return places if setters[1:] else places + decider(lab, setters[0], "that line")
 
 
 def _deciders(lab: Laboratory, spot: Spot, statement: Statement) -> tuple[Place | None, ...]:
@@ -362,61 +261,9 @@ def _deciders(lab: Laboratory, spot: Spot, statement: Statement) -> tuple[Place 
             text = quoted(last.text.decode(errors="replace"))
             note = f"This loop printed the {text} before that, and then ended."
             return (lab.noted(loop.frame, note),)
-    return () if _is_early(spot) else _decider(lab, statement)
-
-
-def _of_absent_text(lab: Laboratory, spot: Spot) -> Clue | None:
-    """The output stops short. Either a print did not run, or the program has none for this."""
-    printed = {each.frames[0][:2] for each in spot.trace.of(Deed.PRINT) if each.frames}
-    prints = [each for each in lab.source.statements() if each.is_a_print]
-    if not prints:
-        return None
-    other = _printed_elsewhere(lab, spot, None)
-    if clue := _left_in_a_stream(lab, spot):
-        return clue
-    if other and other.frame[:2] not in printed:
-        return _of_a_print_not_run(lab, spot.trace, other)
-    if spot.event is None:
-        return _of_a_print_not_run(lab, spot.trace, prints[0]) if len(prints) <= 3 else None
-    if not spot.event.frames:
-        return None
-    statement = _statement(lab, spot)
-    note = "This is the last thing that the program prints."
-    related = _decider(lab, statement) if statement else ()
-    return Clue(lab.noted(spot.event.frames[0], note), related=related)
-
-
-def _left_in_a_stream(lab: Laboratory, spot: Spot) -> Clue | None:
-    """A loop that prints as it reads characters has met the end with something still in hand."""
-    trace = spot.trace
-    ended = trace.first(Deed.EXHAUSTED)
-    if not (ended and ended.frames and spot.wanted) or trace.first(Deed.SCAN):
-        return None
-    frame, prints = ended.frames[0], trace.of(Deed.PRINT)
-    loop = lab.source.loop_around(frame.file, frame.line, frame.line)
-    if not (loop and any(each.is_a_print for each in loop.walk())):
-        return None
-    earlier = trace.before(ended).of(Deed.PRINT)
-    if not earlier or any(each.text.strip() for each in prints[len(earlier) :]):
-        return None
-    if not spot.is_at_the_end and any(each is spot.event for each in earlier):
-        return None
-    # The line may be there after all, joined to the one before.
-    printed = b"".join(each.text for each in prints)
-    if not spot.agreed and printed.rstrip().endswith(spot.wanted.encode()):
-        return None
-    note = "The input ends at this read, and the program prints no more text after that."
-    hint = f"When the input ends, {quoted(spot.wanted)} is still to be printed."
-    return Clue(lab.noted(frame, note), hint)
-
-
-def _of_a_print_not_run(lab: Laboratory, trace: Trace, statement: Statement) -> Clue:
-    """With the innermost loop or condition that the run did reach."""
-    reached = (each for each in statement.controls() if may_have_run(each, trace))
-    related = None
-    if control := next(reached, None):
-        what = "loop's body never runs" if control.is_loop else "condition keeps it from running"
-        is_sure = not control.is_loop or not may_have_run(control.children[0], trace)
-        related = lab.noted(control.frame, f"This {what} in this case.") if is_sure else None
-    note = "This print does not run in this case."
-    return Clue(lab.noted(statement.frame, note), related=(related,))
+    if not _is_early(spot):
+        return decider(lab, statement)
+    if not (last and previous and previous is not statement):
+        return ()
+    text = quoted(last.text.decode(errors="replace"))
+    return (lab.noted(previous.frame, f"This prints the {text} before it, with nothing after."),)

@@ -82,19 +82,11 @@ class Laboratory:
         """Whether the case runs otherwise when that variable alone starts with another value."""
         submission, name = self.subject.program.submission, warning.unset_variable
         users = self.source.at(warning.frame)
-        declared = re.compile(rf"((?:^\s*\w[\w\s]*|,)[\s*]*\b{name})(?=\s*(?:,|$))")
-        found = [
-            each
-            for each in (users[0].body().walk() if users else ())
-            if not each.keyword
-            and "(" not in each.code
-            and declared.search(each.code)
-            and not each.code.startswith("return")
-        ]
+        found = [each for each in (users[0].body().walk() if users else ()) if each.declares(name)]
         if not (found and self.is_repeatable):
             return False
         old, text = found[0], submission.sources[found[0].file]
-        at = old.start + next(declared.finditer(old.code)).end()
+        at = old.start + old.declares(name)
         edited = f"{text[:at]} = {_RUBBISH}{text[at:]}"
         changed = submission._replace(sources={**submission.sources, old.file: edited})
         other = self._run(

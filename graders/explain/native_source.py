@@ -80,6 +80,13 @@ class Statement:
         """The function that it is in."""
         return self if self.keyword == "{" or not self.parent else self.parent.body()
 
+    def declares(self, name: str) -> int:
+        """Where the name ends in `code`, if this declares it without a value. Otherwise 0."""
+        if self.keyword or "(" in self.code or self.code.startswith("return"):
+            return 0
+        found = re.search(rf"(?:^\s*\w[\w\s]*|,)[\s*]*\b{name}(?=\s*(?:,|$))", self.code)
+        return found.end() if found else 0
+
     def changes(self, name: str) -> bool:
         """Whether this statement itself may give the variable, or an element of it, a value."""
         target = rf"\b{name}\b(?:\s*\[[^;=]*\])*"

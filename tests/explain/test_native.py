@@ -164,6 +164,80 @@ def case(name, body, words, spec=ADDS_ONE, above="", marks=()):
             marks=slow,
         ),
         case(
+            "a prompt before a wrong value",
+            'int n;\nprintf("Size (2 or more): "); // here\nscanf("%d", &n);\nprintf("%d", n);',
+            "Remove this prompt",
+        ),
+        case(
+            "words before the right value",
+            'printf("%s %d", "The sum is", 2); // here\n',
+            "No expected output has the words `The sum is`. Take them out of this print.",
+        ),
+        case("a slash", 'printf("%d/n", 2); // here\n', "Write `\\n`.", marks=slow),
+        case(
+            "padding with spaces",
+            'printf("%2.0f:%2.0f", 1.0, 2.0); // here\n',
+            "`%02.0f` fills a number up with zeros",
+            piped("", "01:02"),
+            marks=slow,
+        ),
+        case(
+            "a number that does not fit",
+            'int n;\nscanf("%d", &n); // here\nprintf("%d", n);',
+            "reads `5000000000`, which is too large for an `int`",
+            piped("5000000000", "5000000000"),
+        ),
+        case(
+            "a comparison that is stored",
+            "int c;\nwhile ((c = getchar() != EOF)) // here\nputchar(c + 'a');",
+            "`c` gets 0 or 1 and not the character",
+            piped("xy", "xy"),
+        ),
+        case(
+            "a second read of one variable, which is not the cause",
+            'int n;\nscanf("%d", &n);\nscanf("%d", &n);\nprintf("%d", n + 2); // here',
+            "This `scanf` runs again after the input has ended",
+        ),
+        case(
+            "no input at all",
+            'int n = 7;\nscanf("%d", &n); // here\nprintf("%d", n);',
+            "The input is empty in this case",
+            piped("", "0"),
+            marks=slow,
+        ),
+        case(
+            "a line that is never read",
+            'char word[9];\nscanf("%s", word); // here\nputs(word);',
+            "the rest of the input: `b`. `%s` reads one word",
+            piped("a b", "a\\nb"),
+        ),
+        case(
+            "a character that is dropped",
+            "int c;\nwhile ((c = getchar()) != EOF) // here\nif (c != 'b')\nputchar(c);",
+            "`b` has not been printed. This condition decides whether a print runs.",
+            piped("ab", "ab"),
+        ),
+        case(
+            "a character that is held back",
+            "int c, held = 0;\nwhile ((c = getchar()) != EOF) { // here\nif (held)\n"
+            "putchar('b');\nheld = c == 'b';\nif (!held)\nputchar(c);\n}",
+            "only inside the loop, which has now ended",
+            piped("ab", "ab"),
+            marks=slow,
+        ),
+        case(
+            "the print before a missing space",
+            'int n = 1;\nif (n)\nprintf("*");\nif (n)\nprintf("- "); // here',
+            "This prints the `*` before it, with nothing after.",
+            piped("", "* -"),
+            marks=slow,
+        ),
+        case(
+            "no branch that prints",
+            'int n = 1;\nif (n > 0) {\nif (n > 5) // here\nputs("6");\n} else\nputs("0");',
+            "No print runs in this case. The program gets this far",
+        ),
+        case(
             "nothing printed",
             'int n = 0;\nif (n)\nputs("2"); // here',
             "prints nothing. This print does not run in this case. This condition keeps it",
@@ -175,6 +249,14 @@ def test_a_c_fault_has_its_line(c, body, words, spec, above):
     report = c(body, spec, above)
     assert report.findings[0].place.text.endswith("// here")
     assert words in told(report)
+
+
+@pytest.mark.parametrize(("shown", "answer"), [("41", "no"), ("maybe", "no"), ("41", "7")])
+def test_a_value_printed_on_the_way_is_the_extra_line_and_not_the_wrong_answer(c, shown, answer):
+    expected = "9" if answer.isdigit() else "fit"
+    extra, wrong = c(f'puts("{shown}"); puts("{answer}");', piped("", expected)).findings
+    assert (extra.expected, extra.actual) == (None, shown)
+    assert (wrong.expected, wrong.actual) == (expected, answer)
 
 
 def test_a_loop_that_never_runs_is_told_of_once(c):
@@ -386,5 +468,5 @@ def test_an_outline_sees_through_comments_literals_and_missing_braces():
 def test_a_line_that_ran_on_is_not_said_to_be_unprinted(c):
     body = "int c;\nwhile ((c = getchar()) != EOF)\nif (c != ' ') putchar(c);"
     report = c(body, piped("alpha,beta-gamma mid ***", "alpha,beta-gamma\\nmid\\n***"))
-    assert not any("still to be printed" in each.hint for each in report.findings)
+    assert not any("has not been printed" in each.place.note for each in report.findings)
     assert report.findings
