@@ -13,7 +13,7 @@ from graders.files import working_folder
 from graders.intake.recognise import recognise
 from graders.intake.submission import assemble
 from graders.intake.upload import Upload
-from graders.results import Assessment, Finding
+from graders.results import Assessment, CaseResult, Finding
 from graders.run.opening import open_program
 from graders.run.program import Program
 from graders.run.versions import require_packages, require_python
@@ -70,8 +70,8 @@ def assess_upload(spec: Spec, upload: Upload, launcher: Launcher, settings: Sett
     secrets = [spec.folder, BUNDLED, working_folder(), *settings.secret_folders]
     secrets += filter(None, [upload.folder, course and course.parent])
 
-    def matters(case: Case, findings: Sequence[Finding]) -> bool:
-        return settings.run_every_case or could_change_score(spec, case, findings)
+    def matters(case: Case, findings: Sequence[Finding], results: Sequence[CaseResult]) -> bool:
+        return settings.run_every_case or could_change_score(spec, case, findings, results)
 
     try:
         require_python(spec.needs.python)

@@ -10,13 +10,13 @@ from collections.abc import Callable, Sequence
 
 from graders.checks.base import Context, Subject, Verdict
 from graders.engine.second_opinion import SecondOpinion
-from graders.results import Finding, Outcome
+from graders.results import CaseResult, Finding, Outcome
 from graders.run.outline import Outline
 from graders.spec import kinds
 from graders.spec.model import Case
 
-# Whether some outcome of a case could change the score, beside the findings so far.
-Matters = Callable[[Case, Sequence[Finding]], bool]
+# Whether some outcome of a case could change the score, beside the findings and results so far.
+Matters = Callable[[Case, Sequence[Finding], Sequence[CaseResult]], bool]
 _NEEDLESS = "Not run: no outcome of it could change the score."
 _OUT_OF_TIME = "Not finished: the time allowed for the whole submission ran out."
 
@@ -38,7 +38,7 @@ class CaseRunner:
     def run_all(self) -> list[tuple[Case, Verdict]]:
         """Each verdict with its case, in the spec's order."""
         cases = self._subject.spec.cases
-        for case in sorted(cases, key=_can_go_first, reverse=True):
+        for case in sorted(cases, key=self._urgency, reverse=True):
             verdicts = self._verdicts[case.name] = self._judge(Context(self._subject, case))
             if not case.extra:
                 faults = (each for verdict in verdicts for each in verdict.faults)
@@ -57,7 +57,7 @@ class CaseRunner:
             return [Verdict(context.result(Outcome.SKIPPED, reason, blocked))]
         if unmet or time.monotonic() > self._subject.deadline:
             return [self._left_out(context)]
-        if self._would_hang(case) and not self._matters(case, self._breakdowns):
+        if self._would_hang(case) and not self._could_matter(case):
             return [self._left_out(context)]
         verdicts = self._second_opinion.verdicts(context)
         if case.memory_check:
@@ -70,9 +70,13 @@ class CaseRunner:
 
     def _left_out(self, context: Context) -> Verdict:
         """A case that matters is left out only for lack of time, and then there is no grade."""
-        matters = self._matters(context.case, self._breakdowns)
+        matters = self._could_matter(context.case)
         result = context.result(Outcome.SKIPPED, _OUT_OF_TIME if matters else _NEEDLESS)
         return Verdict(result._replace(not_run=True), out_of_time=matters)
+
+    def _could_matter(self, case: Case) -> bool:
+        results = [each.result for verdicts in self._verdicts.values() for each in verdicts]
+        return self._matters(case, self._breakdowns, results)
 
     def _would_hang(self, case: Case) -> bool:
         """Only a guess. The other cases still run, so that a report can say what does work."""
@@ -82,8 +86,13 @@ class CaseRunner:
         reached = self._outline.reach(self._subject.found.get(case.function, case.function))
         return any(not hang.place or hang.place.function in reached for hang in hangs)
 
+    def _urgency(self, case: Case) -> int:
+        """What settles the score soonest goes first. Referees that play keep their order.
 
-def _can_go_first(case: Case) -> bool:
-    """A whole program's hang is the likeliest to settle the score. Referees keep their order."""
-    is_free = not (case.needs or case.check.referee or case.extra)
-    return is_free and case.check.is_whole_program
+        That is extra credit whose function is not there, and then a whole program, which may hang.
+        """
+        if case.needs:
+            return 0
+        if case.extra:
+            return 2 if case.function and case.function not in self._subject.found else 0
+        return 1 if case.check.is_whole_program and not case.check.referee else 0

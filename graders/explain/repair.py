@@ -15,10 +15,10 @@ from graders.checks.base import Subject, Verdict
 from graders.compare.observation import Symptom
 from graders.errors import GradeError
 from graders.explain.edits import Edit, Editor, rank
-from graders.explain.loops import is_endless
+from graders.explain.loops import is_endless, repeated_statement
 from graders.explain.rerun import Allowance, AllowanceError, Rerunner, Tracing, rerunner
 from graders.explain.scene import Scene, sentences
-from graders.explain.source import Function, Loop, Source
+from graders.explain.source import Function, Loop, Source, called
 from graders.results import Finding, Outcome
 from graders.spec import kinds
 from graders.spec.model import Case
@@ -117,7 +117,9 @@ class _Search:
         # A crash has its line already, and one case alone is too easily fixed by chance.
         if lead.finding.kind in kinds.BREAKDOWNS or len(wanted) == 1:
             wanted = whole
-        allowance, best = Allowance((_TRIES - self._spent) / sharers), None
+        # The student of a hang has waited for its limit already, and has the line of the loop.
+        share = (0.5 if is_endless(lead.observation) else 1) / sharers
+        allowance, best = Allowance((_TRIES - self._spent) * share), None
         # The cases that have turned an edit down, the latest first.
         probes, steps = [lead.observation.case], _steps(scenes)
         with suppress(AllowanceError):
@@ -194,7 +196,7 @@ def _edits(scene: Scene) -> Iterator[tuple[Source, Edit]]:
     unknown = re.search(r"(?:name|attribute) '(\w+)'", ending.message) if ending else None
     for file, lines in scene.ran.items():
         source = scene.sources[file]
-        editor, statements = Editor(source), source.statements_at(lines)
+        editor, statements = Editor(source), _suspects(scene, source, lines)
         edits: list[Edit] = []
         if scene.observation.symptom is Symptom.LINE_DIFFERS:
             expected, actual = finding.expected or "", finding.actual or ""
@@ -213,6 +215,20 @@ def _edits(scene: Scene) -> Iterator[tuple[Source, Edit]]:
         if text != source.text and (source.file, text) not in seen:
             seen.add((source.file, text))
             yield source, edit
+
+
+def _suspects(scene: Scene, source: Source, lines: Sequence[int]) -> list[ast.stmt]:
+    """Edits to a loop that never ends are slow to try, so only its function and helpers count."""
+    statements = source.statements_at(lines)
+    stuck = repeated_statement(scene) if is_endless(scene.observation) else None
+    if not (stuck and isinstance(function := stuck[0].scope_of(stuck[1]), Function)):
+        return statements
+    helpers = {called(each) for each in ast.walk(function)}
+    return [
+        each
+        for each in statements
+        if (scope := source.scope_of(each)) is function or getattr(scope, "name", None) in helpers
+    ]
 
 
 def _passed_by(source: Source, statements: Sequence[ast.stmt]) -> Iterator[ast.stmt]:

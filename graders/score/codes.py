@@ -1,8 +1,8 @@
 """Penalty codes: which of them a set of findings charges, and when that settles the score."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
-from graders.results import Finding
+from graders.results import CaseResult, Finding, Outcome
 from graders.score.decisions import NO_DECISIONS, Decisions
 from graders.score.report import Charge
 from graders.spec import kinds
@@ -60,17 +60,23 @@ def _in_telling_order(charges: Sequence[Charge], findings: Sequence[Finding]) ->
 
 
 def could_change_score(
-    spec: Spec, case: Case, findings: Sequence[Finding], decisions: Decisions = NO_DECISIONS
+    spec: Spec,
+    case: Case,
+    findings: Sequence[Finding],
+    results: Sequence[CaseResult],
+    decisions: Decisions = NO_DECISIONS,
 ) -> bool:
-    """Whether some outcome of the case could change the score, beside these findings.
+    """Whether some outcome of the case could change the score, beside these findings and results.
 
     It says no only where that is certain: a crash or a hang has already taken all the points, and
     no extra credit rests on the case.
     """
-    return _serves_extra_credit(spec, case) or not _all_is_lost(spec, findings, decisions)
+    unattempted = {e.name for e in results if e.outcome is Outcome.SKIPPED and not e.not_run}
+    is_needed = _serves_extra_credit(spec, case, unattempted)
+    return is_needed or not _all_is_lost(spec, findings, decisions)
 
 
-def _serves_extra_credit(spec: Spec, case: Case) -> bool:
+def _serves_extra_credit(spec: Spec, case: Case, unattempted: Collection[str]) -> bool:
     """It does so through `needs`, or as a referee that may leave something in their memory."""
     served = {case.name}
     has_referee = case.check.referee is not None
@@ -79,7 +85,7 @@ def _serves_extra_credit(spec: Spec, case: Case) -> bool:
             served.add(other.name)
             has_referee |= other.check.referee is not None
         reads_memory = has_referee and other.check.referee is not None
-        if other.extra and (other.name in served or reads_memory):
+        if other.extra and other.name not in unattempted and (other.name in served or reads_memory):
             return True
     return False
 

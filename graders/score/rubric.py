@@ -237,7 +237,8 @@ def _awaited(spec: Spec, assessment: Assessment, decisions: Decisions) -> tuple[
     return tuple(
         case.name
         for case in spec.cases
-        if case.name in left_out and could_change_score(spec, case, assessment.findings, decisions)
+        if case.name in left_out
+        and could_change_score(spec, case, assessment.findings, assessment.cases, decisions)
     )
 
 

@@ -139,6 +139,22 @@ def test_when_a_case_after_a_hang_runs(custom, third, codes, runs):
     assert (second.outcome, second.not_run) == (("passed", False) if runs else ("skipped", True))
 
 
+@pytest.mark.parametrize("attempts_extra", [False, True])
+def test_a_referee_plays_after_a_hang_only_for_extra_credit_that_is_attempted(
+    launcher, tmp_path, attempts_extra
+):
+    spec = load_spec(find_spec("wordle"))
+    spec = spec._replace(limits=spec.limits._replace(cpu=0.1))
+    extra = "def get_guess_extra():\n    return input('Your Guess: ')\n\n\n"
+    source = LOOPING.read_text("utf-8").replace(
+        "def get_diff", extra * attempts_extra + "def get_diff"
+    )
+    upload = read_upload(write(tmp_path / "Project4.py", source))
+    report = score(spec, assess_upload(spec, upload, launcher, Settings()))
+    [played] = [case for case in report.cases if case.name.startswith("games on whatever")]
+    assert (played.not_run, report.awaited) == (not attempts_extra, ())
+
+
 def test_a_loop_that_spends_the_budget_leads_a_short_report(custom):
     rows = "".join(f"      f({n}): {n}\n" for n in range(200))
     spec = f"limits: {{cpu: 0.05 s, budget: 3 s}}\ncases:\n  f:\n    table:\n{rows}"

@@ -302,6 +302,16 @@ def test_a_return_that_is_indented_into_one_branch_is_found(custom):
     assert (finding.place.line, finding.repair.kind) == (6, "indentation")
 
 
+def test_an_endless_loop_is_repaired_in_the_helper_that_it_calls(custom):
+    spec = "limits: {cpu: 0.1}\ncases:\n  f:\n    table:\n      f(4): 2\n      f(9): 3"
+    program = (
+        "def half(n):\n return n // 1\n"
+        "def f(n):\n k = 0\n while n > 1:\n  n = half(n)\n  k += 1\n return k"
+    )
+    [finding] = custom(spec, program, repairs=True).findings
+    assert (finding.place.line, finding.repair.after) == (2, " return n // 2")
+
+
 def test_one_edit_that_fixes_every_case_is_shown_to_staff_and_its_line_to_students(custom):
     report = custom(LARGEST, SLIP, repairs=True)
     [finding] = report.findings
