@@ -99,6 +99,10 @@ class Edit(NamedTuple):
 
 
 def rank(edit: Edit) -> int:
+    """A function has few edits to its parameters or its result, so those are tried early."""
+    is_at_an_end = isinstance(edit.node, Function | ast.Return)
+    if is_at_an_end and edit.kind in (EditKind.ORDER, EditKind.CONVERSION):
+        return _RANK[EditKind.COMPARISON]
     return _RANK[edit.kind]
 
 
@@ -314,7 +318,8 @@ class Editor:
             yield self._edit(statement, f"print({written})", EditKind.RESULT)
             yield from self._offsets(value)
             for new in ("list({})", "{}.lower()", "{}[::-1]") if variable(value) else ():
-                yield self._edit(value, new.format(written), EditKind.CONVERSION)
+                edit = self._edit(value, new.format(written), EditKind.CONVERSION)
+                yield edit._replace(node=statement)
         else:
             yield from self._of_an_assignment(statement, written)
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from graders.checks.base import Subject, Verdict
 from graders.compare.observation import Symptom
 from graders.errors import GradeError
-from graders.explain.edits import Edit, Editor, rank
+from graders.explain.edits import Edit, EditKind, Editor, rank
 from graders.explain.loops import is_endless, repeated_statement
 from graders.explain.rerun import Allowance, AllowanceError, Rerunner, Tracing, rerunner
 from graders.explain.scene import Scene, sentences
@@ -24,7 +24,7 @@ from graders.spec import kinds
 from graders.spec.model import Case
 
 # In short runs, for all of a submission's findings: for trying edits, and for confirming them.
-_TRIES, _CONFIRMATIONS = 280, 400
+_TRIES, _CONFIRMATIONS = 120, 400
 _LEAST_STEPS, _MOST_STEPS, _STEPS_FACTOR = 4_000, 300_000, 20
 _Graded = Sequence[tuple[Case, Verdict]]
 
@@ -240,11 +240,16 @@ def _passed_by(source: Source, statements: Sequence[ast.stmt]) -> Iterator[ast.s
 
 
 def _priority(scene: Scene, source: Source, edit: Edit) -> tuple[bool, bool, int]:
-    """The function under test and the one that went wrong come first, and a name's own line."""
+    """The function under test and the one that went wrong come first.
+
+    In those, the line of an unknown name comes first, and so does dropping an unwanted print.
+    """
     scope = edit.node if isinstance(edit.node, Function) else source.scope_of(edit.node)
     seen = scene.finding.place
     suspects = {scene.function, seen.function if seen else scene.function}
     ending = scene.observation.ending
     is_unknown_name = ending is not None and "NameError" in ending.errors
-    is_at_the_name = is_unknown_name and seen is not None and seen.line == edit.node.lineno
-    return getattr(scope, "name", "") not in suspects, not is_at_the_name, rank(edit)
+    is_left_over = scene.finding.kind == kinds.EXTRA_OUTPUT and edit.kind is EditKind.DROPPED
+    is_there = seen is not None and seen.line == edit.node.lineno
+    is_likeliest = is_there and (is_unknown_name or is_left_over)
+    return getattr(scope, "name", "") not in suspects, not is_likeliest, rank(edit)
