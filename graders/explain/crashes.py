@@ -13,7 +13,7 @@ from typing import NamedTuple
 from graders.explain import names
 from graders.explain.scene import Scene, here
 from graders.explain.slips import none_giver, origin_of_none, slips
-from graders.explain.source import Source, called, quoted, values_in, variable
+from graders.explain.source import Source, called, quoted, receiver, values_in, variable, within
 from graders.explain.trace import Event, EventKind, Value
 from graders.results import Finding
 from graders.sandbox.recording import Frame
@@ -49,6 +49,8 @@ def of_a_crash(scene: Scene) -> Finding:
         for name in map(variable, crash.nodes)
         if name in nones and "NoneType" in ending.message
     ]
+    if ending.errors[0] == "NameError":  # No value or other line has a part in that.
+        return scene.told(scene.place(frame), hint)
     note = "" if "NameError" in ending.errors else here(values)
     return scene.told(scene.place(frame, note), hint, [*origins, *slips(scene, event)])
 
@@ -112,6 +114,28 @@ def _bad_index(crash: Crash, _found: re.Match[str]) -> str:
                 f"{quoted(node)} asks for position {index}, but `{name}` has {size}, so its last "
                 f"position is {held.length - 1}."
             )
+    return ""
+
+
+def _item_popped(crash: Crash, _found: re.Match[str]) -> str:
+    for node in crash.nodes:
+        if isinstance(node, ast.Call) and called(node) == "pop" and node.args:
+            items, item = (
+                crash.event.variables.get(e) for e in (receiver(node), variable(node.args[0]))
+            )
+            if items and item and item.text in items.text[1:-1].split(", "):
+                return "`pop` takes a position. To take out an item by its value, use `remove`."
+    return ""
+
+
+def _position_removed(crash: Crash, _found: re.Match[str]) -> str:
+    scope = crash.source.scope_of(crash.statement)
+    indexed = {(variable(e.value), variable(e.slice)) for e in within(scope, ast.Subscript)}
+    for node in crash.nodes:
+        if isinstance(node, ast.Call) and called(node) == "remove" and node.args:
+            pair = receiver(node), variable(node.args[0])
+            if all(pair) and pair in indexed:
+                return f"`remove` takes an item, and `{pair[1]}` is a position. `pop` takes that."
     return ""
 
 
@@ -222,6 +246,7 @@ _ADVICE: tuple[tuple[str, str, str | Callable[[Crash, re.Match[str]], str]], ...
     ("UnboundLocalError", r"'(\w+)'", _unset),
     ("NameError", r"^name '(\w+)' is not defined", _unknown),
     ("IndexError", "index out of range", _bad_index),
+    ("IndexError", "^pop index", _item_popped),
     ("IndexError", "^list assignment", "Assigning cannot make a list longer. `append` can."),
     ("IndexError", "index out of range", "Positions run from 0 to the length minus 1."),
     ("IndexError", "^pop from empty", "The list is empty by the time that `pop` is called."),
@@ -277,6 +302,7 @@ _ADVICE: tuple[tuple[str, str, str | Callable[[Crash, re.Match[str]], str]], ...
         r"^invalid literal for int\(\)|^could not convert string",
         "That text is not such a number. Check it before you convert it, or catch the error.",
     ),
+    ("ValueError", r"^list\.remove", _position_removed),
     ("ValueError", r"^(max|min)\(\) .*empty", _empty),
     (
         "ValueError",

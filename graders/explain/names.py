@@ -12,7 +12,7 @@ from graders.explain.source import (
     variable,
     within,
 )
-from graders.explain.unused import unused_parameters
+from graders.explain.unused import unused_parameters, unused_variables
 from graders.text import listed
 
 _PYTHON_2 = {
@@ -52,6 +52,8 @@ def of_an_unknown_name(source: Source, statement: ast.stmt, name: str) -> str:
         return f"{lead} The parameter `{unused[0]}` is never used: check if you meant that{also}."
     if near:
         return f"{lead} The nearest name is `{near}`."
+    if not is_called and len(spare := unused_variables(scope)) == 1:
+        return f"{lead} `{spare[0]}` has one and is never used: check if you meant that."
     return f"{lead} {'Write it' if is_called else 'Give it one first'}, or use the name you meant."
 
 

@@ -3,8 +3,10 @@
 import re
 from typing import NamedTuple
 
+from graders.compare.align import similarity
 from graders.explain.native_absent import left_in_a_stream, of_absent_text
 from graders.explain.native_input import Clue, quoted
+from graders.explain.native_origins import Places, deciders, origins
 from graders.explain.native_prints import (
     CONVERSION,
     LITERAL,
@@ -15,16 +17,14 @@ from graders.explain.native_prints import (
     printed_elsewhere,
     unescaped,
 )
-from graders.explain.native_runs import Laboratory, may_have_run
+from graders.explain.native_runs import Laboratory
 from graders.explain.native_source import Statement
 from graders.explain.native_spot import TYPED, Spot
-from graders.results import Place
 from graders.run.native_trace import Deed
 
 _SPACES = {" ": "a space", "\t": "a tab", "\n": "a line break"}
-_CONSTANT = re.compile(r"(?<![-+*/%])=\s*(-?[\d.]+|' *')\s*(,|$)")
 _NUMBER = re.compile(r"-?\d+(?:\.(\d+))?")
-_MOST_SETTERS = 3
+_RECOGNISABLE = 0.3
 
 
 class _Value(NamedTuple):
@@ -64,7 +64,7 @@ def _value_at(statement: Statement, spot: Spot) -> _Value | None:
         start, end = found.span(number)
         is_short = conversion[-1] == "s" or (conversion[-1] != "c" and _continues_a_number(spot))
         goes_on = bool(spot.wanted) and is_short
-        if at == start and _lacks_a_space(spot):
+        if at == start and spot.lacks_a_space:
             return None
         if start <= at < end or (at == end and goes_on):
             if LITERAL.fullmatch(arguments[number]):  # As in `printf("%s", "Hello")`.
@@ -75,6 +75,13 @@ def _value_at(statement: Statement, spot: Spot) -> _Value | None:
 
 def _continues_a_number(spot: Spot) -> bool:
     return spot.agreed[-1:].isdigit() and bool(re.match(r"\.?\d", spot.wanted or ""))
+
+
+def _is_a_short_number(lab: Laboratory, spot: Spot) -> bool:
+    """The output ends with a value that lacks digits, and not with a print left out."""
+    statement = print_at(lab, spot)
+    value = statement and _continues_a_number(spot) and _value_at(statement, spot)
+    return bool(value and value.conversion != "%c")
 
 
 def is_fixed_text(lab: Laboratory, spot: Spot) -> bool:
@@ -95,7 +102,7 @@ def is_fixed_text(lab: Laboratory, spot: Spot) -> bool:
 
 def printing_clue(lab: Laboratory, spot: Spot) -> Clue | None:
     """The print, with what it printed, and the line that decided that."""
-    if spot.is_at_the_end or spot.event is TYPED:
+    if spot.event is TYPED or (spot.is_at_the_end and not _is_a_short_number(lab, spot)):
         return of_absent_text(lab, spot)
     assert spot.event
     if not spot.event.frames:
@@ -103,9 +110,9 @@ def printing_clue(lab: Laboratory, spot: Spot) -> Clue | None:
     if not spot.found.strip() and (clue := left_in_a_stream(lab, spot)):
         return clue
     frame, statement = spot.event.frames[0], print_at(lab, spot)
-    if statement and not _is_early(spot) and (value := _value_at(statement, spot)):
+    if statement and not spot.is_early and (value := _value_at(statement, spot)):
         note, hint = _of_a_value(value, spot)
-        related = () if hint else _origins(lab, spot, statement, value)
+        related = () if hint else _behind_a_value(lab, spot, statement, value)
         return Clue(lab.noted(frame, note), hint, related)
     note = _of_text(spot)
     if statement is None:
@@ -116,7 +123,16 @@ def printing_clue(lab: Laboratory, spot: Spot) -> Clue | None:
             _for_fixed_text(lab, spot, statement),
             decider(lab, statement) if spot.wanted is None else (),
         )
-    return Clue(lab.noted(frame, note), related=_deciders(lab, spot, statement))
+    return Clue(lab.noted(frame, note), related=deciders(lab, spot, statement))
+
+
+def _behind_a_value(lab: Laboratory, spot: Spot, statement: Statement, value: _Value) -> Places:
+    if value.conversion == "%s" or (spot.wanted and value.conversion != "%c"):
+        return origins(lab, spot.trace, statement, value.expression) or decider(lab, statement)
+    control = next(statement.controls(), None)
+    # A character that is worked out in the print itself is not wrong by how often that runs.
+    is_its_own = spot.wanted and "?" in value.expression and control and control.is_loop
+    return () if is_its_own else deciders(lab, spot, statement)
 
 
 def _of_text(spot: Spot) -> str:
@@ -129,23 +145,13 @@ def _of_text(spot: Spot) -> str:
     if not spot.found.strip():
         return f"This ends the line before {quoted(spot.wanted)} is printed."
     found, wanted = (_SPACES.get(e[0]) or quoted(e[0]) for e in (spot.found, spot.wanted))
-    if _is_early(spot):
+    if spot.is_early:
         return f"This prints {text} where {wanted} should come first."
     if spot.event.text.strip().decode(errors="replace") == spot.found.strip() and not spot.agreed:
         return "This prints it."
     if len(spot.event.text) == 1 or spot.found[0].isspace() or spot.wanted[0].isspace():
         return f"This prints {found} where {wanted} is expected."
     return "This prints the part that differs."
-
-
-def _is_early(spot: Spot) -> bool:
-    """Whether only white space is lacking before this print."""
-    is_next = (spot.wanted or "").lstrip()[:1] in (spot.found[:1], "")
-    return _lacks_a_space(spot) and not spot.offset and is_next
-
-
-def _lacks_a_space(spot: Spot) -> bool:
-    return (spot.wanted or "")[:1] in _SPACES and not spot.found[:1].isspace()
 
 
 def _for_fixed_text(lab: Laboratory, spot: Spot, statement: Statement) -> str:
@@ -159,7 +165,9 @@ def _for_fixed_text(lab: Laboratory, spot: Spot, statement: Statement) -> str:
     if not is_expected and _is_an_unwanted_prompt(spot, is_surplus):
         return "Remove this prompt. All that the program prints is compared, prompts too."
     if not is_surplus:
-        return "Make this print's text match the expected line."
+        # Where nothing of the line is right, what is expected may be a value that it never prints.
+        is_alike = spot.agreed or similarity(spot.found, spot.wanted or "") > _RECOGNISABLE
+        return "Make this print's text match the expected line." if is_alike else ""
     if is_expected or (spot.wanted is None and any(statement.controls())):
         return ""
     if spot.wanted is None:
@@ -175,8 +183,8 @@ def _is_an_unwanted_prompt(spot: Spot, is_surplus: bool) -> bool:
     following = next((each for each in others if each.deed in (Deed.PRINT, Deed.READ)), None)
     if not (following and following.deed is Deed.READ) or spot.trace.is_on_a_terminal:
         return False
-    is_a_question = spot.event.text.rstrip().endswith((b":", b"?", b">")) and not spot.offset
-    return is_surplus or (is_a_question and not any(map(str.isalpha, spot.wanted or "")))
+    is_a_question = not spot.offset and re.search(rb"\w{2}\s+\w|[:?>]\s*$", spot.event.text)
+    return is_surplus or bool(is_a_question and not any(map(str.isalpha, spot.wanted or "")))
 
 
 def _of_a_value(value: _Value, spot: Spot) -> tuple[str, str]:
@@ -198,7 +206,8 @@ def _of_a_value(value: _Value, spot: Spot) -> tuple[str, str]:
     if not spot.wanted and not value.offset:
         return f"{said}, where the line should have ended.", ""
     wanted = _NUMBER.match((value.text[: value.offset] + spot.wanted).lstrip())
-    if len(value.text) == 1 and spot.wanted and value.conversion == "%c":
+    is_one_digit_of_many = not value.offset and spot.agreed[-1:].isdigit()
+    if len(value.text) == 1 and spot.wanted and (value.conversion == "%c" or is_one_digit_of_many):
         return (
             f"{said}, where {_SPACES.get(spot.wanted[0]) or quoted(spot.wanted[0])} is expected.",
             "",
@@ -220,50 +229,3 @@ def _for_a_number(value: _Value, wanted: re.Match[str]) -> str:
         form = value.conversion.lstrip("%-+ #0123456789")
         return f"`%0{len(wanted[0])}{form}` fills a number up with zeros."
     return ""
-
-
-def _origins(
-    lab: Laboratory, spot: Spot, statement: Statement, value: _Value
-) -> tuple[Place | None, ...]:
-    """Where a plain variable got its value, if only a few lines can have given it one."""
-    is_text = value.conversion == "%s"
-    if not is_text and (not spot.wanted or value.conversion == "%c"):
-        return _deciders(lab, spot, statement)
-    name = value.expression
-    computing = [
-        each
-        for each in (lab.source.setters(name, statement) if name.isidentifier() else ())
-        if each.keyword or not _CONSTANT.search(each.code)
-    ]
-    setters = [each for each in computing if may_have_run(each, spot.trace)]
-    if not setters and len(computing) == 1:
-        note = f"This would give `{name}` a value, but it does not run in this case."
-        return (lab.noted(computing[0].frame, note), *decider(lab, computing[0], "that line"))
-    if not 0 < len(setters) <= _MOST_SETTERS:
-        return decider(lab, statement)
-    places = tuple(lab.noted(each.frame, f"`{name}` gets its value here.") for each in setters)
-    return places if setters[1:] else places + decider(lab, setters[0], "that line")
-
-
-def _deciders(lab: Laboratory, spot: Spot, statement: Statement) -> tuple[Place | None, ...]:
-    """If what was wanted is more of what came just before, that loop has stopped too early."""
-    assert spot.event
-    earlier = spot.trace.before(spot.event).of(Deed.PRINT)
-    is_about_spaces = not spot.agreed.strip() and spot.found[:1].isspace()
-    last = earlier[-1] if earlier and spot.agreed and (is_about_spaces or not spot.offset) else None
-    previous = lab.source.printing_at(last.frames[0]) if last and last.frames else None
-    if last and previous and previous is not statement and spot.wanted:
-        loop = next((each for each in previous.controls() if each.is_loop), None)
-        is_more = (
-            is_about_spaces or not spot.found.strip() or spot.wanted.encode().startswith(last.text)
-        )
-        if loop and is_more and loop not in statement.controls():
-            text = quoted(last.text.decode(errors="replace"))
-            note = f"This loop printed the {text} before that, and then ended."
-            return (lab.noted(loop.frame, note),)
-    if not _is_early(spot):
-        return decider(lab, statement)
-    if not (last and previous and previous is not statement):
-        return ()
-    text = quoted(last.text.decode(errors="replace"))
-    return (lab.noted(previous.frame, f"This prints the {text} before it, with nothing after."),)

@@ -30,6 +30,16 @@ class Spot(NamedTuple):
     def is_at_the_end(self) -> bool:
         return self.event is None or self.offset >= len(self.event.text)
 
+    @property
+    def lacks_a_space(self) -> bool:
+        return (self.wanted or "")[:1].isspace() and not self.found[:1].isspace()
+
+    @property
+    def is_early(self) -> bool:
+        """Whether only white space is lacking before this print."""
+        is_next = (self.wanted or "").lstrip()[:1] in (self.found[:1], "")
+        return self.lacks_a_space and not self.offset and is_next
+
 
 def find_spot(finding: Finding, trace: Trace) -> Spot | None:
     """None unless this run printed the same wrong line, after the same lines."""

@@ -19,7 +19,12 @@ from graders.explain.source import (
 )
 from graders.explain.trace import Event, EventKind
 from graders.explain.unused import unused_in
-from graders.explain.values import how_it_differs, is_flattened, is_sorted_by_first_values
+from graders.explain.values import (
+    how_it_differs,
+    is_flattened,
+    is_sorted_by_first_values,
+    is_sorted_needlessly,
+)
 from graders.results import Finding, Place
 from graders.text import squashed
 
@@ -107,6 +112,11 @@ def _suspects(scene: Scene, source: Source, last: ast.stmt, event: Event) -> Ite
         yield from _tuple_comparisons(source, ran, event)
     if is_flattened(expected, actual):
         yield from _tuples_spread(source, ran, event)
+    if is_sorted_needlessly(expected, actual):
+        sorts = (e for e in ran if any(called(n) in ("sort", "sorted") for n in own_nodes(e)))
+        yield from (
+            source.place(e, "This sorts, and the expected items are not sorted.") for e in sorts
+        )
     yield from slips(scene, event)
     if isinstance(function := source.scope_of(last), Function):
         yield from unused_in(source, function)
@@ -145,6 +155,8 @@ def _condition(source: Source, statement: ast.Return, event: Event) -> str:
     if not isinstance(parent, ast.If):
         block = next((b for b in _blocks(parent) if statement in b[1:]), [])
         earlier = block[block.index(statement) - 1] if block else None
+        if isinstance(earlier, ast.For) and _has_run_out(earlier, event):
+            return f"The loop on {source.position(earlier)} had ended without a `return`."
         if not (isinstance(earlier, ast.If) and _always_leaves(earlier.body)) or earlier.orelse:
             return ""
         parent, truth = earlier, "false"
@@ -156,6 +168,11 @@ def _condition(source: Source, statement: ast.Return, event: Event) -> str:
     values = values_in(own_nodes(parent), event.variables)
     values = "" if values == told else values
     return f"{quoted(parent.test)} was {truth}{values and f', with {values}'}."
+
+
+def _has_run_out(search: ast.For, event: Event) -> bool:
+    """Whether a loop that can return has been through its items."""
+    return bool(within(search, ast.Return)) and search.body[0].lineno in event.visits
 
 
 def _blocks(node: ast.AST) -> list[list[ast.stmt]]:

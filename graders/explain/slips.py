@@ -103,18 +103,18 @@ def _item_as_position(source: Source, loop: ast.For, event: Event) -> Place | No
 
 
 def _last_item(source: Source, loop: ast.For, event: Event) -> Place | None:
-    """The variable of a loop over items, read after the loop has run to its end."""
+    """The variable of a loop, read after the loop has run to its end."""
     name, following = variable(loop.target), source.neighbours(loop)[1]
-    leaves = any(isinstance(each, ast.Break | ast.Return) for each in ast.walk(loop))
+    has_left = any(each.lineno in event.visits for each in within(loop, ast.Break))
     is_set_once = sum(each.id == name for each in assignments(loop)) == 1
-    if leaves or not (is_set_once and following and variable(loop.iter)):
+    if has_left or not (is_set_once and following):
         return None
     nodes = [each for each in own_nodes(following) if variable(each) == name]
     is_read = nodes and all(isinstance(getattr(each, "ctx", None), ast.Load) for each in nodes)
     if not (is_read and {loop.body[0].lineno, following.lineno} <= event.visits.keys()):
         return None
-    note = f"The loop on {source.position(loop)} has ended, so `{name}` is just its last item here."
-    return source.place(following, note)
+    lead = f"The loop on {source.position(loop)} ran to its end"
+    return source.place(following, f"{lead}, so `{name}` is just its last item here.")
 
 
 def _undermined(source: Source, loop: ast.For, visits: Mapping[int, int]) -> Place | None:

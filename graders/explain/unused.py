@@ -46,6 +46,13 @@ def unused_parameters(scope: Function | ast.Module) -> list[str]:
     return [name for name in parameters(scope) if name not in used and not name.startswith("_")]
 
 
+def unused_variables(scope: Function | ast.Module) -> list[str]:
+    """Those that an `=` gives a value which nothing reads."""
+    used = _names_read(scope) | {variable(each.target) for each in within(scope, ast.AugAssign)}
+    targets = (variable(target) for each in within(scope, ast.Assign) for target in each.targets)
+    return [name for name in dict.fromkeys(targets) if name.isidentifier() and name not in used]
+
+
 def _names_read(node: ast.AST) -> set[str]:
     return {each.id for each in within(node, ast.Name) if not isinstance(each.ctx, ast.Store)}
 

@@ -28,8 +28,18 @@ def how_it_differs(expected: str | None, actual: str | None) -> str:
 
 
 def is_sorted_by_first_values(expected: str | None, actual: str | None) -> bool:
-    """Whether the right tuples are in Python's own order, either way up, and should not be."""
-    wanted, got = _tuples_in(expected), _tuples_in(actual)
+    """Whether the right tuples are in Python's own order, and should be in another."""
+    return _is_wrongly_sorted(_tuples_in(expected), _tuples_in(actual))
+
+
+def is_sorted_needlessly(expected: str | None, actual: str | None) -> bool:
+    """The same, for plain items."""
+    wanted, got = _read(expected), _read(actual)
+    are_plain = isinstance(wanted, list) and isinstance(got, list) and not _tuples_in(expected)
+    return are_plain and _is_wrongly_sorted(wanted, got)
+
+
+def _is_wrongly_sorted(wanted: list[Any], got: list[Any]) -> bool:
     try:
         orders = sorted(wanted), sorted(wanted, reverse=True)
     except TypeError:

@@ -165,6 +165,35 @@ REPORTS = {
         "a list and an int",
         "a int",
     ),
+    "an unused variable for an unknown one": (
+        call("f([])", "[]"),
+        "def f(xs):\n    kept = []\n    for x in xs:\n        pass\n    return answer",
+        5,
+        "`kept` has one and is never used",
+        "never ran",
+    ),
+    "an item for pop": (
+        call("f([7, 8])", 7),
+        "def f(xs):\n    x = xs[0]\n    return xs.pop(x)",
+        3,
+        "`pop` takes a position.",
+        "Positions run",
+    ),
+    "a position for remove": (
+        call("f([7, 8])", "[8]"),
+        "def f(xs):\n    i = 0\n    if xs[i]:\n        xs.remove(i)",
+        4,
+        "`i` is a position",
+        "test with `in`",
+    ),
+    "the return after a search": (
+        call("f([1])", True),
+        "def f(xs):\n    for x in xs:\n        if x > 1:\n            return True\n"
+        "    return False",
+        5,
+        "The loop on line 2 had ended without a `return`.",
+        "never ran",
+    ),
     "a stub": (call("half(2)", 1), "def half(n):\n    pass", 1, "no body yet", "exactly that name"),
     "a wrong name and a wrong value": (
         call("triple(2)", 6),
@@ -253,6 +282,13 @@ SUSPECTS = {
         "n = len(xs)|for i in range(n):| if xs[i] == 1:|  del xs[i]|return xs",
         5,
         "still counts up to its old length",
+    ),
+    "a sort": (call("f([2, 3, 1])", "[2, 3, 1]"), "xs.sort()|return xs", 2, "This sorts"),
+    "a search that finds nothing": (
+        call("f([1, 2])", 2),
+        "for i in range(len(xs)):| if xs[i] > 5:|  break|return i",
+        5,
+        "The loop on line 2 ran to its end",
     ),
     "whole tuples": (BY_SECOND, "xs.sort()|return xs", 2, "compares whole tuples"),
     "a tuple that is spread out": (

@@ -238,6 +238,41 @@ def case(name, body, words, spec=ADDS_ONE, above="", marks=()):
             "No print runs in this case. The program gets this far",
         ),
         case(
+            "a prompt without a colon, and no answer",
+            'int n;\nprintf("Give a number "); // here\nscanf("%d", &n);',
+            "Remove this prompt",
+            marks=slow,
+        ),
+        case(
+            "a number that is too short",
+            'int n;\nscanf("%d", &n);\nn = n * 2;\nprintf("%d", n); // here',
+            "`n` is printed as `2` here, where `20` is expected.",
+            piped("1", "20"),
+            marks=slow,
+        ),
+        case(
+            "the result of a call",
+            'printf("%d", sign(1)); // here\n',
+            "sign() gives its result here. This condition decides whether the `return` on line 6",
+            piped("", "1"),
+            above="int sign(int n) {\nif (n > 1)\nreturn 1;\nreturn 0;\n}",
+        ),
+        case(
+            "the variable behind a wrong branch",
+            'int n, odd;\nscanf("%d", &n);\nodd = n / 2;\nif (odd)\nputs("yes");\nelse\n'
+            'puts("no"); // here',
+            "This condition decides whether that print runs. `odd` gets its value here.",
+            piped("1", "yes"),
+        ),
+        case(
+            "a row whose last item is printed apart",
+            "int i;\nfor (int row = 0; row < 1; row++) {\nfor (i = 1; i < 2; i++)\n"
+            'printf("%d ", i);\nprintf("%d", i);\nprintf("\\n"); // here\n}',
+            "This loop printed the `1 ` before that, and then ended.",
+            piped("", "1 2 3"),
+            marks=slow,
+        ),
+        case(
             "nothing printed",
             'int n = 0;\nif (n)\nputs("2"); // here',
             "prints nothing. This print does not run in this case. This condition keeps it",
@@ -257,6 +292,18 @@ def test_a_value_printed_on_the_way_is_the_extra_line_and_not_the_wrong_answer(c
     extra, wrong = c(f'puts("{shown}"); puts("{answer}");', piped("", expected)).findings
     assert (extra.expected, extra.actual) == (None, shown)
     assert (wrong.expected, wrong.actual) == (expected, answer)
+
+
+@pytest.mark.parametrize(
+    ("body", "output"),
+    [
+        ('for (int i = 0; i < 2; i++)\nprintf("%d", 1);', "101"),
+        ('puts("All done");', "7"),
+    ],
+    ids=["a digit that is left out is no matter of padding", "a remark is not a misspelt value"],
+)
+def test_no_advice_is_given_that_the_run_does_not_support(c, body, output):
+    assert [each.hint for each in c(body, piped("", output)).findings] == [""]
 
 
 def test_a_loop_that_never_runs_is_told_of_once(c):

@@ -1,0 +1,100 @@
+"""The lines behind a wrong print in C or C++: where its value came from, and why it ran."""
+
+import re
+
+from graders.explain.native_input import quoted
+from graders.explain.native_prints import decider
+from graders.explain.native_runs import Laboratory, may_have_run
+from graders.explain.native_source import Statement
+from graders.explain.native_spot import Spot
+from graders.results import Place
+from graders.run.native_trace import Deed, Event, Trace
+
+Places = tuple[Place | None, ...]
+_CONSTANT = re.compile(r"(?<![-+*/%])=\s*(-?[\d.]+|' *')\s*(,|$)")
+_MOST_SETTERS = 3
+
+
+def origins(lab: Laboratory, trace: Trace, user: Statement, expression: str) -> Places:
+    """Where a plain variable or a call got its value, if only a few lines can have given it one."""
+    if call := re.fullmatch(r"(\w+)\s*\(.*\)", expression):
+        return _returns_of(lab, trace, call[1])
+    computing = _computing(lab, expression, user)
+    setters = [each for each in computing if may_have_run(each, trace)]
+    if not setters and len(computing) == 1:
+        note = f"This would give `{expression}` a value, but it does not run in this case."
+        return (lab.noted(computing[0].frame, note), *decider(lab, computing[0], "that line"))
+    if not 0 < len(setters) <= _MOST_SETTERS:
+        return ()
+    places = tuple(lab.noted(e.frame, f"`{expression}` gets its value here.") for e in setters)
+    return places if setters[1:] else places + decider(lab, setters[0], "that line")
+
+
+def _computing(lab: Laboratory, name: str, user: Statement) -> list[Statement]:
+    """The statements that give the variable more than a fixed first value."""
+    setters = lab.source.setters(name, user) if name.isidentifier() else ()
+    return [each for each in setters if each.keyword or not _CONSTANT.search(each.code)]
+
+
+def _returns_of(lab: Laboratory, trace: Trace, function: str) -> Places:
+    """The one `return` that can have run, and the condition of one that cannot."""
+    returns = [
+        each
+        for each in lab.source.statements()
+        if re.match(r"return\b", each.code) and re.search(rf"\b{function}\s*\(", each.body().code)
+    ]
+    possible = [each for each in returns if may_have_run(each, trace)]
+    if len(possible) != 1:
+        return ()
+    place = lab.noted(possible[0].frame, f"{function}() gives its result here.")
+    deciding = (decider(lab, each, f"the `return` on line {each.first}") for each in returns)
+    return (place, *next(filter(None, deciding), ()))
+
+
+def deciders(lab: Laboratory, spot: Spot, statement: Statement) -> Places:
+    """What led to this print where another, or more of an earlier one, was wanted."""
+    assert spot.event
+    is_about_spaces = not spot.agreed.strip() and spot.found[:1].isspace()
+    before = _earlier_on_the_line(lab, spot) if is_about_spaces or not spot.offset else []
+    is_cut_short = not spot.found.strip()
+    # Where the line ends too soon, its last item may have a print of its own after the loop.
+    for event, previous in before[: 2 if is_cut_short else 1] if spot.wanted else ():
+        loop = next((each for each in previous.controls() if each.is_loop), None)
+        is_more = is_about_spaces or (spot.wanted or "").encode().startswith(event.text)
+        if loop and (is_more or is_cut_short) and loop not in statement.controls():
+            note = f"This loop printed the {_text_of(event)} before that, and then ended."
+            return (lab.noted(loop.frame, note),)
+    if not spot.is_early:
+        return decider(lab, statement) + _tested(lab, spot.trace, statement)
+    return tuple(
+        lab.noted(each.frame, f"This prints the {_text_of(event)} before it, with nothing after.")
+        for event, each in before[:1]
+        if each is not statement
+    )
+
+
+def _earlier_on_the_line(lab: Laboratory, spot: Spot) -> list[tuple[Event, Statement]]:
+    """The prints before the wrong one, the latest first, as far as their statements are known."""
+    assert spot.event
+    found = []
+    for event in reversed(spot.trace.before(spot.event).of(Deed.PRINT) if spot.agreed else []):
+        statement = lab.source.printing_at(event.frames[0]) if event.frames else None
+        if statement is None or event.text.endswith(b"\n"):
+            break
+        found.append((event, statement))
+    return found
+
+
+def _text_of(event: Event) -> str:
+    return quoted(event.text.decode(errors="replace"))
+
+
+def _tested(lab: Laboratory, trace: Trace, statement: Statement) -> Places:
+    """Where the one variable was worked out by which a last `if` chooses what to print."""
+    controls = list(statement.controls())
+    if not controls or any(each.is_loop for each in controls):
+        return ()
+    names = set(re.findall(r"\b[A-Za-z_]\w*\b(?!\s*\()", controls[0].code))
+    setters = {name: _computing(lab, name, controls[0]) for name in names}
+    worked_out = [name for name, own in setters.items() if own and not all(e.reads for e in own)]
+    return origins(lab, trace, controls[0], worked_out[0]) if len(worked_out) == 1 else ()
