@@ -23,6 +23,10 @@ class Fault(NamedTuple):
     # Whether it is about memory, rather than arithmetic or an abort.
     is_bad_access: bool = True
 
+    @property
+    def is_a_write(self) -> bool:
+        return _writes(self.event)
+
     def place(self, places: Places) -> Place | None:
         """Of a runaway recursion, it is the call that repeats."""
         frames = self.event.frames
@@ -55,6 +59,10 @@ def faults_in(trace: Trace) -> list[Fault]:
     return [fault_of(each) for each in trace.of(Deed.ADDRESS, Deed.UNDEFINED) if each.frames]
 
 
+def _writes(event: Event) -> bool:
+    return bool(re.search(rb"\bWRITE (of size|memory)", event.text))
+
+
 def _repeats(event: Event) -> bool:
     return b"stack-overflow" in event.text and len(event.frames) > _DEEP
 
@@ -79,7 +87,7 @@ def _of_undefined(event: Event, message: str) -> Fault:
 def _of_address(event: Event, report: str) -> Fault:
     found = re.search(r"AddressSanitizer: (?:attempting )?([\w-]+)", report)
     kind = found[1] if found else ""
-    verb = "writes" if re.search(r"\bWRITE (of size|memory)", report) else "reads"
+    verb = "writes" if _writes(event) else "reads"
     if kind.endswith(("-buffer-overflow", "-buffer-underflow")):
         return _outside_a_block(event, report, verb)
     if kind in ("SEGV", "BUS"):

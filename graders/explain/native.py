@@ -25,6 +25,7 @@ from graders.spec import kinds
 
 _MOST_EXPLAINED, _MOST_RELATED, _MOST_CASES_SURVEYED = 6, 3, 8
 _MOST_VARIABLES_TRIED = 3
+_NOT_AS_EXPECTED = "The line is not as expected."
 _ENDLESS = (Symptom.NEVER_ENDS, Symptom.PRINTS_TOO_MUCH, Symptom.IS_STOPPED)
 _WAITING = (Symptom.ASKS_AGAIN, Symptom.WAITS_AT_THE_END, Symptom.ASKS_A_LAST_QUESTION)
 
@@ -108,7 +109,7 @@ class _Inquiry:
         if native_output.is_fixed_text(lab, spot) or printing.hint:
             return self._told(printing, self._warnings_at(printing.place))
         self._finding = _as_computed(self._finding, spot)
-        faults = faults_in(trace)
+        faults, stray_writes = self._reads_and_writes(trace)
         needless = native_input.scan_too_many(lab, trace)
         cause = None if needless else self._misreading(trace)
         cause = cause or (self._of_a_fault(faults[0], trace) if faults else None)
@@ -118,16 +119,31 @@ class _Inquiry:
             if not any(find_spot(self._finding, each) for each in poisoned):
                 cause = self._unset_variable()
         if cause:
-            return self._told(cause, [*self._warnings(spot.trace), printing.place])
+            return self._told(cause, [*self._warnings(spot.trace), printing.place, *stray_writes])
         idle = self._idle_loop(spot.trace)
-        more = [needless, native_input.unread_input(lab, spot.trace), idle]
+        more = [*stray_writes, needless, native_input.unread_input(lab, spot.trace), idle]
         related = [
             each for each in printing.related if not (each and idle and each[:2] == idle[:2])
         ]
         return self._told(printing._replace(related=(*self._warnings(spot.trace), *more, *related)))
 
+    def _reads_and_writes(self, trace: Trace) -> tuple[list[Fault], list[Place | None]]:
+        """The faults that may have made the output wrong, and the first stray write.
+
+        This run has laid memory out otherwise and printed the same, so such a write spoilt nothing.
+        It is told after the print, as it may have no part in the failure.
+        """
+        faults = faults_in(trace)
+        writers = {each.event.frames[0] for each in faults if each.is_a_write}
+        others = [each for each in faults if each.event.frames[0] not in writers]
+        writes = [each for each in faults if each.event.frames[0] in writers]
+        note = "This line also {}."
+        return others, [self._lab.noted(e.event.frames[0], note.format(e.deed)) for e in writes[:1]]
+
     def _of_a_line_that_varies(self) -> Finding:
         """The second run printed something else, so memory or chance has a part in it."""
+        if self._finding.kind == kinds.WORDING and self._finding.expected and self._finding.actual:
+            self._finding = self._finding._replace(summary=_NOT_AS_EXPECTED)
         trace = self._zeroed.last
         cause = None
         if trace:
@@ -142,6 +158,7 @@ class _Inquiry:
             or native_input.overflowing_scan(lab, trace)
             or native_input.stray_line_break(lab, trace)
             or native_input.comparison_stored(lab, trace)
+            or native_loops.stale_character(lab, trace)
         )
 
     def _of_a_fault(self, fault: Fault, trace: Trace) -> Clue:
@@ -151,6 +168,7 @@ class _Inquiry:
         )
         earlier = native_loops.reading_loop_at(lab, before, fault.event.frames[0])
         earlier = native_input.comparison_stored(lab, before) or earlier
+        earlier = earlier or native_loops.stale_character(lab, before)
         if earlier := earlier or native_input.failed_scan(lab, before):
             return clue._replace(hint=earlier.hint, related=(earlier.place, *clue.related))
         for warning in lab.warnings:
@@ -264,5 +282,5 @@ def _as_computed(finding: Finding, spot: Spot) -> Finding:
         return finding._replace(summary="The line stops too early.")
     is_spacing = "".join(finding.expected.split()) == "".join(finding.actual.split())
     if finding.kind == kinds.WORDING and not is_spacing:
-        return finding._replace(summary="The line is not as expected.")
+        return finding._replace(summary=_NOT_AS_EXPECTED)
     return finding

@@ -104,8 +104,10 @@ def failed_scan(lab: Laboratory, trace: Trace, in_a_loop: bool = False) -> Clue 
 def scan_too_many(lab: Laboratory, trace: Trace) -> Place | None:
     """A `scanf` at the end of the input, for a variable that an earlier one has filled.
 
-    Often that does no harm, so it is no more than a remark.
+    Once, that often does no harm, so it is no more than a remark.
     """
+    if sum(each.filled is not None and each.filled < 0 for each in _scans(trace)) > 1:
+        return None
     filled: set[str] = set()
     for scan in _scans(trace):
         frame = scan.event.frames[0]
@@ -166,6 +168,8 @@ def _why_it_failed(lab: Laboratory, scan: _Scan) -> Clue:
         "It stops there, and leaves the variable as it was."
     )
     hint = "The format must match the input, character for character."
+    if word[0].isalpha() and conversion[2] in "diuf":
+        hint = f"`{conversion[0]}` reads a number, and what comes next in the input is none."
     if re.match(r"\.\d", word) and re.search(r"%l*[diu]", scan.format):
         hint = "`%d` stops at a decimal point. Read such a number with `%f`, into a `float`."
     return Clue(lab.noted(frame, note), hint)

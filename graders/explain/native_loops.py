@@ -73,6 +73,22 @@ def reading_loop_at(lab: Laboratory, trace: Trace, frame: Frame) -> Clue | None:
     return past_the_end(lab, trace, loop)
 
 
+def stale_character(lab: Laboratory, trace: Trace) -> Clue | None:
+    """A loop that tests a character for the end of the input, and never reads the next one."""
+    for loop in lab.source.statements():
+        tested = loop.is_loop and re.search(r"\b(\w+)\s*!=\s*EOF\b", loop.condition)
+        if not (tested and loop.children and may_have_run(loop.children[0], trace)):
+            continue
+        setters = [each for each in lab.source.statements() if each.changes(tested[1])]
+        inside = list(loop.walk())
+        is_read_before = any(each.body() is loop.body() and each.reads for each in setters)
+        is_local = any(each.declares(tested[1]) for each in loop.body().walk())
+        if is_read_before and is_local and not any(each in inside for each in setters):
+            note = f"This loop never reads another character into `{tested[1]}`."
+            return Clue(lab.noted(loop.frame, note), "Read the next one in each pass.")
+    return None
+
+
 def _unchanging(lab: Laboratory, loop: Statement) -> list[str]:
     """The variables of a plain condition, if the loop has no way to change any, or to leave."""
     if re.search(r"\w\s*\(|[*\[.]|->", loop.condition):

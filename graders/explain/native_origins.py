@@ -64,13 +64,18 @@ def deciders(lab: Laboratory, spot: Spot, statement: Statement) -> Places:
         if loop and (is_more or is_cut_short) and loop not in statement.controls():
             note = f"This loop printed the {_text_of(event)} before that, and then ended."
             return (lab.noted(loop.frame, note),)
-    if not spot.is_early:
-        return decider(lab, statement) + _tested(lab, spot.trace, statement)
-    return tuple(
-        lab.noted(each.frame, f"This prints the {_text_of(event)} before it, with nothing after.")
-        for event, each in before[:1]
-        if each is not statement
-    )
+    if spot.lacks_a_space and spot.offset:  # It is the print's own text that has none.
+        return ()
+    for event, previous in before[:1] if spot.is_early else ():
+        if previous is statement:
+            return ()
+        # A character that is passed on from the input is not meant to have a space after it.
+        if not re.search(r"putchar\s*\(\s*\w|%c", previous.text):
+            note = f"This prints the {_text_of(event)} before it, with nothing after."
+            return (lab.noted(previous.frame, note),)
+    is_another_line = spot.wanted and not spot.agreed
+    tested = _tested(lab, spot.trace, statement) if is_another_line else ()
+    return decider(lab, statement) + tested
 
 
 def _earlier_on_the_line(lab: Laboratory, spot: Spot) -> list[tuple[Event, Statement]]:

@@ -27,6 +27,7 @@ _TELLING = {
     *("logical-op", "duplicated-cond", "bool-compare", "tautological-compare", "type-limits"),
     *("logical-not-parentheses", "tautological-overlap-compare", "int-in-bool-context"),
     *("address", "string-compare", "pointer-compare", "int-conversion", "multichar", "overflow"),
+    "array-compare",
     *("sizeof-array-argument", "sizeof-pointer-div", "sizeof-pointer-memaccess", "sequence-point"),
     *("return-type", "return-local-addr", "return-stack-address", "infinite-recursion"),
 }

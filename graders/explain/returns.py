@@ -189,8 +189,10 @@ def _always_leaves(block: Sequence[ast.stmt]) -> bool:
 
 
 def _first_pass_only(source: Source, statement: ast.Return) -> str:
+    """Only of the loop's last `return`. An earlier one may well be meant to end the first pass."""
     for loop in source.loops_around(statement):
-        if _always_leaves(loop.body) and not within(loop, ast.Continue):
+        is_last = statement is max(within(loop, ast.Return), key=lambda each: each.lineno)
+        if is_last and _always_leaves(loop.body) and not within(loop, ast.Continue):
             return (
                 f"The loop on {source.position(loop)} never gets to a second pass, because every "
                 "way through its body ends in `return`. Check which `return` belongs after it."

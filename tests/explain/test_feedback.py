@@ -194,6 +194,14 @@ REPORTS = {
         "The loop on line 2 had ended without a `return`.",
         "never ran",
     ),
+    "a search that stops at once, with no need of a second pass": (
+        call("f([1])", False),
+        "def f(xs):\n    for x in xs:\n        if x > 0:\n            return True\n"
+        "        return False",
+        4,
+        "`x > 0` was true",
+        "second pass",
+    ),
     "a stub": (call("half(2)", 1), "def half(n):\n    pass", 1, "no body yet", "exactly that name"),
     "a wrong name and a wrong value": (
         call("triple(2)", 6),

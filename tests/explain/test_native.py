@@ -273,6 +273,33 @@ def case(name, body, words, spec=ADDS_ONE, above="", marks=()):
             marks=slow,
         ),
         case(
+            "a stray write that is not the cause",
+            'int *a = malloc(8), n = 1;\nclose_off(a);\nprintf("%d", n); // here',
+            "where `2` is expected. This line also writes past the end of a block of 8 bytes.",
+            above="void close_off(int *items) {\nitems[2] = 0;\n}",
+        ),
+        case(
+            "reading on and on after the end",
+            'char c;\nfor (int i = 0; i < 5; i++) {\nscanf("%c", &c); // here\n'
+            'printf("%c", c);\n}\nputs("!");',
+            "The input has ended when this `scanf` comes to its `%c`",
+            piped("a", "aaa!"),
+            marks=slow,
+        ),
+        case(
+            "a character that is read only once",
+            "int c, i;\nc = getchar();\nfor (i = 0; i < 3 && c != EOF; i++) // here\nputchar(c);",
+            "never reads another character into `c`",
+            piped("ab", "ab"),
+        ),
+        case(
+            "a word for a number",
+            'int n = 0;\nscanf("%d", &n); // here\nprintf("%d", n);',
+            "`%d` reads a number, and what comes next in the input is none.",
+            piped("one", "1"),
+            marks=slow,
+        ),
+        case(
             "nothing printed",
             'int n = 0;\nif (n)\nputs("2"); // here',
             "prints nothing. This print does not run in this case. This condition keeps it",
@@ -304,6 +331,12 @@ def test_a_value_printed_on_the_way_is_the_extra_line_and_not_the_wrong_answer(c
 )
 def test_no_advice_is_given_that_the_run_does_not_support(c, body, output):
     assert [each.hint for each in c(body, piped("", output)).findings] == [""]
+
+
+def test_a_space_that_a_format_lacks_is_not_put_down_to_its_condition(c):
+    body = 'int a = 0;\na += 1;\nif (a)\nprintf("%d%d", a, a);'
+    [finding] = c(body, piped("", "1 1")).findings
+    assert (finding.place.text, finding.related) == ('printf("%d%d", a, a);', ())
 
 
 def test_a_loop_that_never_runs_is_told_of_once(c):
