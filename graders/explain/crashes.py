@@ -123,7 +123,9 @@ def _item_popped(crash: Crash, _found: re.Match[str]) -> str:
             items, item = (
                 crash.event.variables.get(e) for e in (receiver(node), variable(node.args[0]))
             )
-            if items and item and item.text in items.text[1:-1].split(", "):
+            is_listed = items and item and item.text in items.text[1:-1].split(", ")
+            extremes = [f"{each}({receiver(node)})" for each in ("max", "min")]
+            if is_listed or ast.unparse(node.args[0]) in extremes:
                 return "`pop` takes a position. To take out an item by its value, use `remove`."
     return ""
 
@@ -192,10 +194,10 @@ def _range_of_items(crash: Crash, found: re.Match[str]) -> str:
     ranges = [each for each in crash.nodes if called(each) == "range"]
     if not (len(ranges) == 1 and isinstance(crash.statement, ast.For)):
         return ""
-    return (
-        f"`range` takes whole numbers, and here it gets {_a(found[1])}. A loop over the items "
-        "needs no `range`."
-    )
+    lead, loop = f"`range` takes whole numbers, and here it gets {_a(found[1])}.", crash.statement
+    if any(variable(each.slice) == variable(loop.target) for each in within(loop, ast.Subscript)):
+        return f"{lead} For its positions, give `range` its length, with `len`."
+    return f"{lead} A loop over the items needs no `range`."
 
 
 def _not_iterable(crash: Crash, found: re.Match[str]) -> str:

@@ -116,7 +116,7 @@ class _Inquiry:
         is_suspect = spot.found.startswith("\0") or any(e.unset_variable for e in lab.warnings)
         if is_suspect and not cause:
             poisoned = lab.rerun(self._case, Build.POISONED).traces
-            if not any(find_spot(self._finding, each) for each in poisoned):
+            if not any(find_spot(self._finding, e) or spot.is_also_in(e) for e in poisoned):
                 cause = self._unset_variable()
         if cause:
             return self._told(cause, [*self._warnings(spot.trace), printing.place, *stray_writes])

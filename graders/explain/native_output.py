@@ -202,7 +202,7 @@ def _of_a_value(value: _Value, spot: Spot) -> tuple[str, str]:
         return f"{name} is empty here.", ""
     said = f"{name} is printed as {quoted(value.text)} here"
     if spot.wanted is None:
-        return f"{said}, in a line that should not be there.", ""
+        return f"{said}, in a line that is not expected at this point.", ""
     if not spot.wanted and not value.offset:
         return f"{said}, where the line should have ended.", ""
     wanted = _NUMBER.match((value.text[: value.offset] + spot.wanted).lstrip())

@@ -30,6 +30,13 @@ class Spot(NamedTuple):
     def is_at_the_end(self) -> bool:
         return self.event is None or self.offset >= len(self.event.text)
 
+    def is_also_in(self, other: Trace) -> bool:
+        """Whether another run prints all the same up to and with the wrong byte."""
+        if self.event is None or self.is_at_the_end:
+            return False
+        start = self.trace.before(self.event).text(Deed.PRINT) + self.event.text[: self.offset + 1]
+        return other.text(Deed.PRINT).startswith(start)
+
     @property
     def lacks_a_space(self) -> bool:
         return (self.wanted or "")[:1].isspace() and not self.found[:1].isspace()

@@ -146,7 +146,9 @@ def _counts_up_to_length(source: Source, loop: ast.For, name: str) -> bool:
         if ast.unparse(each.value) == length
     }
     is_copied = any(each.id in copies for each in within(loop.iter, ast.Name))
-    return (length in heading or is_copied) and ", -1)" not in heading
+    # A loop that only counts its passes may well mean to take one item out in each.
+    uses = [each for each in within(loop, ast.Name) if each.id == variable(loop.target)]
+    return (length in heading or is_copied) and len(uses) > 1 and ", -1)" not in heading
 
 
 def _shortened_by(statement: ast.stmt) -> str:

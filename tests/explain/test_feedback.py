@@ -202,6 +202,20 @@ REPORTS = {
         "`x > 0` was true",
         "second pass",
     ),
+    "a range of a list whose positions are wanted": (
+        call("f([1])", 1),
+        "def f(xs):\n    for i in range(xs):\n        return xs[i]",
+        2,
+        "give `range` its length",
+        "needs no",
+    ),
+    "the largest item for pop": (
+        call("f([7, 8])", 8),
+        "def f(xs):\n    return xs.pop(max(xs))",
+        2,
+        "`pop` takes a position.",
+        "Positions run",
+    ),
     "a stub": (call("half(2)", 1), "def half(n):\n    pass", 1, "no body yet", "exactly that name"),
     "a wrong name and a wrong value": (
         call("triple(2)", 6),
@@ -316,6 +330,10 @@ UNSUSPICIOUS = {
         "for i in range(1):| row = xs[i]| row.append(0)|return xs",
     ),
     "a search that stops": (call("f([1, 2])", 2), "for x in xs:| break|y = x|return y"),
+    "one item taken out in each pass": (
+        call("f([1, 2])", "[1]"),
+        "for i in range(len(xs)):| xs.pop()|return xs",
+    ),
     "a key": (BY_SECOND, "xs.sort(key=lambda x: x[0])|return xs"),
 }
 

@@ -339,6 +339,16 @@ def test_a_space_that_a_format_lacks_is_not_put_down_to_its_condition(c):
     assert (finding.place.text, finding.related) == ('printf("%d%d", a, a);', ())
 
 
+@slow
+def test_unset_memory_is_not_blamed_for_a_wrong_letter_that_comes_before_it_matters(c):
+    above = "int spare() {\nint unset;\nreturn unset;\n}"
+    body = "char s[9];\ns[0] = 'a';\ns[1] = 'b';\n"
+    body += 'fwrite(s, 1, 2, stdout);\nif (s[2] == (char) 0xFE)\nputs("x");'
+    said = told(c(body, piped("", "Ab"), above))
+    assert "never given a value" not in said
+    assert "This prints" in said
+
+
 def test_a_loop_that_never_runs_is_told_of_once(c):
     spec = piped("", "1") + '\n  two: {input: "2", output: "1"}'
     said = told(c('int n = 0;\nwhile (n > 0) {\nputs("1");\nn--;\n}', spec))
