@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from graders.compare.align import essence
-from graders.text import squashed
+from graders.text import squashed, with_article
 
 _LOOKALIKE_CATEGORIES = ("Zs", "Cf", "Cc", "Pi", "Pf", "Pd")
 _LOOKALIKE_SCRIPTS = ("LATIN", "CYRILLIC", "GREEK", "FULLWIDTH", "MATHEMATICAL")
@@ -15,8 +15,7 @@ def character_name(character: str) -> str:
         return "a tab"
     name = unicodedata.name(character, "control character").lower()
     curly = "curly quote, " if "quotation mark" in name else ""
-    article = "an" if name[0] in "aeiou" else "a"
-    return f"{article} {name} ({curly}U+{ord(character):04X})"
+    return f"{with_article(name)} ({curly}U+{ord(character):04X})"
 
 
 def is_deceptive(character: str) -> bool:

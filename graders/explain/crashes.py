@@ -17,7 +17,7 @@ from graders.explain.source import Source, called, quoted, receiver, values_in, 
 from graders.explain.trace import Event, EventKind, Value
 from graders.results import Finding
 from graders.sandbox.recording import Frame
-from graders.text import counted
+from graders.text import counted, with_article
 
 
 class Crash(NamedTuple):
@@ -43,14 +43,14 @@ def of_a_crash(scene: Scene) -> Finding:
     if isinstance(statement, ast.Raise | ast.Assert) and _is_its_own(statement, ending.errors[0]):
         return _of_a_raise(scene, crash)
     hint = _advice(crash, ending.errors, ending.message)
+    if ending.errors[0] == "NameError":  # No value or other line has a part in that.
+        return scene.told(scene.place(frame), hint)
     nones = [name for name, value in event.variables.items() if value.type == "NoneType"]
     origins = [
         origin_of_none(source, name, event)
         for name in map(variable, crash.nodes)
         if name in nones and "NoneType" in ending.message
     ]
-    if ending.errors[0] == "NameError":  # No value or other line has a part in that.
-        return scene.told(scene.place(frame), hint)
     note = "" if "NameError" in ending.errors else here(values)
     return scene.told(scene.place(frame, note), hint, [*origins, *slips(scene, event)])
 
@@ -180,9 +180,7 @@ def _word(kind: str) -> str:
 
 def _a(kind: str) -> str:
     """A value of this type, as a sentence names it."""
-    if kind == "NoneType":
-        return "None"
-    return f"{'an' if kind[0] in 'aeiouAEIOU' else 'a'} {_word(kind)}"
+    return "None" if kind == "NoneType" else with_article(_word(kind))
 
 
 def _mixed_join(_crash: Crash, found: re.Match[str]) -> str:

@@ -166,10 +166,13 @@ class _Inquiry:
         clue = Clue(
             fault.place(lab.places), fault.hint, fault.related(lab.places), fault.trail(lab.places)
         )
-        earlier = native_loops.reading_loop_at(lab, before, fault.event.frames[0])
-        earlier = native_input.comparison_stored(lab, before) or earlier
-        earlier = earlier or native_loops.stale_character(lab, before)
-        if earlier := earlier or native_input.failed_scan(lab, before):
+        earlier = (
+            native_input.comparison_stored(lab, before)
+            or native_loops.reading_loop_at(lab, before, fault.event.frames[0])
+            or native_loops.stale_character(lab, before)
+            or native_input.failed_scan(lab, before)
+        )
+        if earlier:
             return clue._replace(hint=earlier.hint, related=(earlier.place, *clue.related))
         for warning in lab.warnings:
             name = warning.unset_variable

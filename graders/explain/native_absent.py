@@ -57,8 +57,8 @@ def left_in_a_stream(lab: Laboratory, spot: Spot) -> Clue | None:
         assert holder
         later = "This prints that text, but only inside the loop, which has now ended."
         return Clue(lab.noted(frame, note), related=(lab.noted(holder.frame, later),))
-    deciders = [place for each in own for place in decider(lab, each, "a print")]
-    return Clue(lab.noted(frame, note), related=tuple(deciders) if len(own) == 1 else ())
+    related = decider(lab, own[0], "a print") if len(own) == 1 else ()
+    return Clue(lab.noted(frame, note), related=related)
 
 
 def _of_no_print_run(lab: Laboratory, trace: Trace, prints: list[Statement]) -> Clue:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from graders.explain.native_runs import Laboratory
 from graders.results import Place
 from graders.run.native_trace import Deed, Event, Trace
+from graders.sandbox.recording import Frame
 from graders.text import printable, shorten
 
 _CONVERSION = re.compile(r"%(?!%)(\*?)\d*[hlLjzt]*(\[\^?\]?[^\]]*\]|[a-zA-Z])")
@@ -106,25 +107,23 @@ def scan_too_many(lab: Laboratory, trace: Trace) -> Place | None:
 
     Once, that often does no harm, so it is no more than a remark.
     """
-    if sum(each.filled is not None and each.filled < 0 for each in _scans(trace)) > 1:
+    scans = list(_scans(trace))
+    failed = [e for e in scans if e.filled is not None and e.filled < len(e.conversions)]
+    if not failed or failed[0].rest.strip() or sum((e.filled or 0) < 0 for e in failed) > 1:
         return None
-    filled: set[str] = set()
-    for scan in _scans(trace):
-        frame = scan.event.frames[0]
-        targets = _targets(lab, scan)
-        if scan.filled is None or scan.filled >= len(scan.conversions):
-            filled |= targets
-        elif targets and targets <= filled and not scan.rest.strip() and failed_scan(lab, trace):
-            note = "This `scanf` runs again after the input has ended, and keeps the old value."
-            return lab.noted(frame, note)
-        else:
-            break
-    return None
+    frame = failed[0].event.frames[0]
+    worked = {each.event.frames[0] for each in takewhile(lambda e: e is not failed[0], scans)}
+    filled = {name for each in worked for name in _targets(lab, each)}
+    targets = _targets(lab, frame)
+    if not (targets and targets <= filled and failed_scan(lab, trace)):
+        return None
+    note = "This `scanf` runs again after the input has ended, and keeps the old value."
+    return lab.noted(frame, note)
 
 
-def _targets(lab: Laboratory, scan: _Scan) -> set[str]:
-    """The variables and arrays that it is to fill."""
-    codes = (each.code for each in lab.source.at(scan.event.frames[0]))
+def _targets(lab: Laboratory, frame: Frame) -> set[str]:
+    """The variables and arrays that the `scanf` on that line is to fill."""
+    codes = (each.code for each in lab.source.at(frame))
     return {name for code in codes for name in re.findall(r",\s*&?\s*([A-Za-z_]\w*)", code)}
 
 

@@ -10,12 +10,12 @@ from graders.explain.native_spot import Spot
 from graders.results import Place
 from graders.run.native_trace import Deed, Event, Trace
 
-Places = tuple[Place | None, ...]
+Related = tuple[Place | None, ...]
 _CONSTANT = re.compile(r"(?<![-+*/%])=\s*(-?[\d.]+|' *')\s*(,|$)")
 _MOST_SETTERS = 3
 
 
-def origins(lab: Laboratory, trace: Trace, user: Statement, expression: str) -> Places:
+def origins(lab: Laboratory, trace: Trace, user: Statement, expression: str) -> Related:
     """Where a plain variable or a call got its value, if only a few lines can have given it one."""
     if call := re.fullmatch(r"(\w+)\s*\(.*\)", expression):
         return _returns_of(lab, trace, call[1])
@@ -36,7 +36,7 @@ def _computing(lab: Laboratory, name: str, user: Statement) -> list[Statement]:
     return [each for each in setters if each.keyword or not _CONSTANT.search(each.code)]
 
 
-def _returns_of(lab: Laboratory, trace: Trace, function: str) -> Places:
+def _returns_of(lab: Laboratory, trace: Trace, function: str) -> Related:
     """The one `return` that can have run, and the condition of one that cannot."""
     returns = [
         each
@@ -51,7 +51,7 @@ def _returns_of(lab: Laboratory, trace: Trace, function: str) -> Places:
     return (place, *next(filter(None, deciding), ()))
 
 
-def deciders(lab: Laboratory, spot: Spot, statement: Statement) -> Places:
+def deciders(lab: Laboratory, spot: Spot, statement: Statement) -> Related:
     """What led to this print where another, or more of an earlier one, was wanted."""
     assert spot.event
     is_about_spaces = not spot.agreed.strip() and spot.found[:1].isspace()
@@ -94,7 +94,7 @@ def _text_of(event: Event) -> str:
     return quoted(event.text.decode(errors="replace"))
 
 
-def _tested(lab: Laboratory, trace: Trace, statement: Statement) -> Places:
+def _tested(lab: Laboratory, trace: Trace, statement: Statement) -> Related:
     """Where the one variable was worked out by which a last `if` chooses what to print."""
     controls = list(statement.controls())
     if not controls or any(each.is_loop for each in controls):

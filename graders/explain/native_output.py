@@ -6,7 +6,7 @@ from typing import NamedTuple
 from graders.compare.align import similarity
 from graders.explain.native_absent import left_in_a_stream, of_absent_text
 from graders.explain.native_input import Clue, quoted
-from graders.explain.native_origins import Places, deciders, origins
+from graders.explain.native_origins import Related, deciders, origins
 from graders.explain.native_prints import (
     CONVERSION,
     LITERAL,
@@ -126,7 +126,7 @@ def printing_clue(lab: Laboratory, spot: Spot) -> Clue | None:
     return Clue(lab.noted(frame, note), related=deciders(lab, spot, statement))
 
 
-def _behind_a_value(lab: Laboratory, spot: Spot, statement: Statement, value: _Value) -> Places:
+def _behind_a_value(lab: Laboratory, spot: Spot, statement: Statement, value: _Value) -> Related:
     if value.conversion == "%s" or (spot.wanted and value.conversion != "%c"):
         return origins(lab, spot.trace, statement, value.expression) or decider(lab, statement)
     control = next(statement.controls(), None)

@@ -153,8 +153,7 @@ def _condition(source: Source, statement: ast.Return, event: Event) -> str:
     """Why this `return` ran, if it comes straight after an `if` chose it."""
     parent = source.parents[statement]
     if not isinstance(parent, ast.If):
-        block = next((b for b in _blocks(parent) if statement in b[1:]), [])
-        earlier = block[block.index(statement) - 1] if block else None
+        earlier = source.neighbours(statement)[0]
         if isinstance(earlier, ast.For) and _has_run_out(earlier, event):
             return f"The loop on {source.position(earlier)} had ended without a `return`."
         if not (isinstance(earlier, ast.If) and _always_leaves(earlier.body)) or earlier.orelse:
@@ -173,11 +172,6 @@ def _condition(source: Source, statement: ast.Return, event: Event) -> str:
 def _has_run_out(search: ast.For, event: Event) -> bool:
     """Whether a loop that can return has been through its items."""
     return bool(within(search, ast.Return)) and search.body[0].lineno in event.visits
-
-
-def _blocks(node: ast.AST) -> list[list[ast.stmt]]:
-    blocks = (getattr(node, name, None) for name in ("body", "orelse", "finalbody"))
-    return [block for block in blocks if isinstance(block, list)]
 
 
 def _always_leaves(block: Sequence[ast.stmt]) -> bool:

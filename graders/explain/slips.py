@@ -68,11 +68,13 @@ def _never_equal(source: Source, statement: ast.stmt, event: Event) -> Place | N
     """A test for an empty list that meets an empty tuple, or the other way round."""
     tests = [each for each in own_nodes(statement) if isinstance(each, ast.Compare)]
     for name, value in _kept_arguments(event).items():
+        if not (tests and value.text in _EMPTY):
+            continue
         spelt = {f"{name} {sign} {empty}": empty for sign in ("==", "!=") for empty in _EMPTY}
         tried = {spelt.get(ast.unparse(each), "") for each in tests} - {""}
         elsewhere = (ast.unparse(each) for each in within(source.scope_of(statement), ast.Compare))
         is_covered = any(spelt.get(each) == value.text for each in elsewhere)
-        if tried and value.text in _EMPTY and not is_covered:
+        if tried and not is_covered:
             note = f"`{name}` is `{value.text}` here, which is not equal to `{tried.pop()}`."
             return source.place(statement, f"{note} `len({name}) == 0` is true of both.")
     return None

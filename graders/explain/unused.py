@@ -39,18 +39,22 @@ def unused_in(source: Source, function: Function) -> Iterator[Place | None]:
 
 
 def unused_parameters(scope: Function | ast.Module) -> list[str]:
-    used = {*_names_read(scope), "self", "cls"}
+    used = {*_names_used(scope), "self", "cls"}
     if isinstance(scope, ast.Module) or {"locals", "vars", "eval"} & used:
         return []
-    used.update(variable(each.target) for each in within(scope, ast.AugAssign))
     return [name for name in parameters(scope) if name not in used and not name.startswith("_")]
 
 
 def unused_variables(scope: Function | ast.Module) -> list[str]:
     """Those that an `=` gives a value which nothing reads."""
-    used = _names_read(scope) | {variable(each.target) for each in within(scope, ast.AugAssign)}
+    used = _names_used(scope)
     targets = (variable(target) for each in within(scope, ast.Assign) for target in each.targets)
     return [name for name in dict.fromkeys(targets) if name.isidentifier() and name not in used]
+
+
+def _names_used(scope: ast.AST) -> set[str]:
+    """With those that `+=` and its like read."""
+    return _names_read(scope) | {variable(each.target) for each in within(scope, ast.AugAssign)}
 
 
 def _names_read(node: ast.AST) -> set[str]:
