@@ -141,10 +141,11 @@ def overflowing_scan(lab: Laboratory, trace: Trace) -> Clue | None:
 
 
 def comparison_stored(lab: Laboratory, trace: Trace) -> Clue | None:
-    """`c = getchar() != EOF`, which compares first and assigns after."""
+    """`while (c = getchar() != EOF)`. Outside a loop's head, storing the answer may be meant."""
     for frame in dict.fromkeys(each.frames[0] for each in trace.of(Deed.READ) if each.frames):
         for statement in lab.source.at(frame):
-            if found := re.search(r"(\w+)\s*=\s*(getchar\s*\(\s*\))\s*[!=]=", statement.code):
+            found = re.search(r"(\w+)\s*=\s*getchar\s*\(\s*\)\s*!=", statement.code)
+            if found and statement.is_loop:
                 note = f"This compares first, so `{found[1]}` gets 0 or 1 and not the character."
                 hint = f"Put brackets round the assignment: `({found[1]} = getchar())`."
                 return Clue(lab.noted(frame, note), hint)

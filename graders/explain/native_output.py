@@ -155,7 +155,8 @@ def _of_text(spot: Spot) -> str:
 
 
 def _for_fixed_text(lab: Laboratory, spot: Spot, statement: Statement) -> str:
-    if spot.found.startswith(("/n", "/t")):
+    escape = {"": "/n", "\t": "/t"}.get(spot.wanted[:1]) if spot.wanted is not None else None
+    if escape and spot.found.startswith(escape) and not spot.found[2:3].islower():
         return f"`{spot.found[:2]}` is just those two characters. Write `\\{spot.found[1]}`."
     pieces = [piece.strip() for each in literals_in(statement) for piece in CONVERSION.split(each)]
     text = next(filter(None, pieces), "")

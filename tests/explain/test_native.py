@@ -349,6 +349,21 @@ def test_unset_memory_is_not_blamed_for_a_wrong_letter_that_comes_before_it_matt
     assert "This prints" in said
 
 
+@pytest.mark.parametrize(
+    ("body", "output", "unsaid"),
+    [
+        ("int yes = getchar() == 'y';\nprintf(\"%d\", yes);", "2", "brackets"),
+        ('int more = getchar() != EOF;\nprintf("%d", more);', "2", "brackets"),
+        ('puts("Say yes/no");', "Say yes or no", "two characters"),
+        ('puts("Say yes/no");', "Say yes", "two characters"),
+    ],
+)
+def test_code_that_only_looks_like_a_known_slip_is_not_taken_for_it(c, body, output, unsaid):
+    report = c(body, piped("y", output))
+    assert "print" in told(report)
+    assert unsaid not in told(report)
+
+
 def test_a_loop_that_never_runs_is_told_of_once(c):
     spec = piped("", "1") + '\n  two: {input: "2", output: "1"}'
     said = told(c('int n = 0;\nwhile (n > 0) {\nputs("1");\nn--;\n}', spec))
